@@ -291,6 +291,8 @@
             <compilerArgs>
               <arg>-Werror</arg>
               <arg>-Xlint:all,-processing,-classfile,-path</arg>
+              <!-- The quick compiler, which the binary runs on, is slow with method handles. -->
+              <arg>-XDstringConcat=inline</arg>
               <arg>-XDcompilePolicy=simple</arg>
               <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
               <arg>--should-stop=ifError=FLOW</arg>

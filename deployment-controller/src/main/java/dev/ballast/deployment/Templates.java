@@ -7,6 +7,7 @@ import com.google.protobuf.Message;
 import io.kubernetes.client.custom.Quantity;
 import io.kubernetes.client.proto.Meta.ManagedFieldsEntry;
 import io.kubernetes.client.proto.Resource;
+import io.kubernetes.client.proto.V1.PodSpec;
 import io.kubernetes.client.proto.V1.PodTemplateSpec;
 import io.kubernetes.client.proto.V1Apps.Deployment;
 import io.kubernetes.client.proto.V1Apps.ReplicaSet;
@@ -42,8 +43,9 @@ final class Templates {
 
   /** Equality as Kubernetes means it: the hash label aside, and quantities by their values. */
   static boolean areEqual(PodTemplateSpec one, PodTemplateSpec other) {
-    return same(one.getSpec(), other.getSpec())
+    return haveEqualImages(one.getSpec(), other.getSpec())
         && withoutHash(one).getMetadata().equals(withoutHash(other).getMetadata())
+        && same(one.getSpec(), other.getSpec())
         && one.getUnknownFields().equals(other.getUnknownFields());
   }
 
@@ -93,6 +95,15 @@ final class Templates {
   private static boolean isEdit(ManagedFieldsEntry entry) {
     return !entry.getManager().equals("ballast")
         && entry.getFieldsV1().getRaw().toStringUtf8().contains("\"f:template\"");
+  }
+
+  // Most revisions differ in an image, which spares the rest of the comparison.
+  private static boolean haveEqualImages(PodSpec one, PodSpec other) {
+    boolean equal = one.getContainersCount() == other.getContainersCount();
+    for (int i = 0; equal && i < one.getContainersCount(); i++) {
+      equal = one.getContainers(i).getImage().equals(other.getContainers(i).getImage());
+    }
+    return equal;
   }
 
   // Reflection is slow, so it only descends into what differs, and stops at the first real change.

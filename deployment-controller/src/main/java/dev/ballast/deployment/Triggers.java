@@ -24,6 +24,9 @@ final class Triggers {
   /** How long a change waits for others to join it. */
   static final Duration FOLDING = Duration.ofMillis(30);
 
+  /** A pod that has only just been made allows no step, so it waits for the rest of its batch. */
+  private static final Duration FOLDING_NEW_PODS = Duration.ofMillis(300);
+
   private final SelectorIndex selectors = new SelectorIndex();
   private final Cache<Metadata> sets;
   private final Cache<Pod> pods;
@@ -56,11 +59,13 @@ final class Triggers {
 
   private void onPod(Change<Pod> change) {
     if (armed && matters(change)) {
+      Duration wait =
+          change.before() == null && !change.latest().ready() ? FOLDING_NEW_PODS : FOLDING;
       for (Pod pod : change.states()) {
         owner(pod.metadata(), REPLICA_SET.type())
             .flatMap(sets::get)
             .flatMap(set -> owner(set, DEPLOYMENT.type()))
-            .ifPresent(deployment -> queue.addAfter(deployment, FOLDING));
+            .ifPresent(deployment -> queue.addAfter(deployment, wait));
       }
     }
   }

@@ -46,6 +46,10 @@ final class Dependents {
     return unused;
   }
 
+  synchronized boolean rests(Key budget, String owner) {
+    return ownersByBudget.getOrDefault(budget, Set.of()).contains(owner);
+  }
+
   void wake(String owner) {
     budgetsOf(owner).forEach(queue::add);
   }

@@ -1,5 +1,7 @@
 package dev.ballast.api.object;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Names an object within its kind.
  *
@@ -10,6 +12,17 @@ public record Key(String namespace, String name) {
   /** Names an object that has no namespace. */
   public static Key of(String name) {
     return new Key("", name);
+  }
+
+  // Every cache and queue hashes keys, and a record's own methods go through method handles.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Key key && name.equals(key.name) && namespace.equals(key.namespace);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * namespace.hashCode() + name.hashCode();
   }
 
   @Override

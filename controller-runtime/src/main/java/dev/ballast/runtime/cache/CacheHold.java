@@ -31,7 +31,13 @@ public final class CacheHold<T> implements AutoCloseable {
   }
 
   public Optional<Trouble> trouble() {
-    return feeds.stream().flatMap(feed -> feed.control().trouble().stream()).findFirst();
+    for (Feed feed : feeds) {
+      Optional<Trouble> trouble = feed.control().trouble();
+      if (trouble.isPresent()) {
+        return trouble;
+      }
+    }
+    return Optional.empty();
   }
 
   /**

@@ -34,8 +34,7 @@ public final class WriteThrough {
   }
 
   /** The server holds {@code reply}, which was asked for in {@code format}. */
-  public void written(ResourceType type, Payload reply, Format format) {
-    Metadata metadata = reply.metadata();
+  public void written(ResourceType type, Payload reply, Metadata metadata, Format format) {
     for (Feed feed : feeds(type, metadata.key())) {
       Format needed = Format.of(feed.form());
       if (!feed.scope().selector().matches(metadata.labels())) {

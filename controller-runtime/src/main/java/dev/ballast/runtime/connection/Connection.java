@@ -99,6 +99,7 @@ public final class Connection implements AutoCloseable {
             .connectionPool(new ConnectionPool(64, 60, TimeUnit.SECONDS))
             .pingInterval(Duration.ofSeconds(15))
             .readTimeout(Duration.ZERO)
+            .writeTimeout(Duration.ZERO)
             .retryOnConnectionFailure(false)
             .followRedirects(false);
     Proxies.choose(endpoint, environment).ifPresent(proxy -> Proxies.apply(proxy, client));
@@ -116,8 +117,8 @@ public final class Connection implements AutoCloseable {
 
   /**
    * A client that authenticates every call, and throws {@link CredentialException} if it cannot. It
-   * follows no redirect and repeats no request that may have been carried out. Reads have no
-   * timeout: give each call its deadline.
+   * follows no redirect and repeats no request that may have been carried out. It has no timeouts:
+   * give each call its deadline.
    */
   public OkHttpClient http() {
     return http;

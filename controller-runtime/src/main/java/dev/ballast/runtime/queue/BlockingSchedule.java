@@ -87,7 +87,12 @@ public final class BlockingSchedule implements WorkQueue, AutoCloseable {
         if (turn != null) {
           return Optional.of(turn);
         }
-        changed.awaitNanos(Math.min(schedule.nextChange() - now(), LONGEST_DELAY.toNanos()));
+        long next = schedule.nextChange();
+        if (next == Long.MAX_VALUE) {
+          changed.await();
+        } else {
+          changed.awaitNanos(next - now());
+        }
       }
       return Optional.empty();
     } finally {
@@ -97,7 +102,7 @@ public final class BlockingSchedule implements WorkQueue, AutoCloseable {
 
   /** Makes {@link #take} test its condition again. */
   public void recheck() {
-    update(_ -> {});
+    update(_ -> changed.signal());
   }
 
   public void done(Key key) {
@@ -133,15 +138,22 @@ public final class BlockingSchedule implements WorkQueue, AutoCloseable {
 
   @Override
   public void close() {
-    update(_ -> closed = true);
+    update(_ -> {
+      closed = true;
+      changed.signalAll();
+    });
   }
 
   private void update(LongConsumer change) {
     lock.lock();
     try {
       if (!closed) {
+        long next = schedule.nextChange();
         change.accept(now());
-        changed.signal();
+        // Most changes join a timer that is set already, and waking a thread costs more than they.
+        if (schedule.depth() > 0 || schedule.nextChange() < next) {
+          changed.signal();
+        }
       }
     } finally {
       lock.unlock();

@@ -40,7 +40,8 @@ public enum Format {
     return acceptOne;
   }
 
-  String acceptList() {
+  /** The Accept header for a list, which is also the reply to deleting a collection. */
+  public String acceptList() {
     return acceptList;
   }
 

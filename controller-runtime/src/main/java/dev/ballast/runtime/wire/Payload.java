@@ -16,8 +16,8 @@ public sealed interface Payload {
   /** Who has written the object. */
   List<ManagedFields> managedFields();
 
-  /** Whether, as the reply to a write, it says that the object has left the server. */
-  boolean isGone();
+  /** Whether its deletion's grace period is zero, so that only finalizers can keep it. */
+  boolean hasNoGrace();
 
   /** Whether it is a {@code Status} in place of an object. */
   boolean isStatus();
@@ -34,29 +34,26 @@ public sealed interface Payload {
 
     @Override
     public List<ManagedFields> managedFields() {
-      return objectMeta().getManagedFieldsList().stream()
+      var meta = Codec.parse(Meta.ObjectMeta.getDefaultInstance(), Fields.first(bytes, 1));
+      return meta.getManagedFieldsList().stream()
           .map(e ->
               new ManagedFields(e.getManager(), e.getSubresource(), Timestamps.read(e.getTime())))
           .toList();
     }
 
     @Override
-    public boolean isGone() {
-      Metadata metadata = metadata();
-      if (!metadata.isDeleting() || !metadata.finalizers().isEmpty()) {
-        return false;
+    public boolean hasNoGrace() {
+      for (var field = new Fields(Fields.first(bytes, 1)); field.next(); ) {
+        if (field.number() == Meta.ObjectMeta.DELETIONGRACEPERIODSECONDS_FIELD_NUMBER) {
+          return field.integer() == 0;
+        }
       }
-      Meta.ObjectMeta meta = objectMeta();
-      return meta.hasDeletionGracePeriodSeconds() && meta.getDeletionGracePeriodSeconds() == 0;
+      return false;
     }
 
     @Override
     public boolean isStatus() {
       return kind.equals("Status");
-    }
-
-    private Meta.ObjectMeta objectMeta() {
-      return Codec.parse(Meta.ObjectMeta.getDefaultInstance(), Fields.first(bytes, 1));
     }
   }
 
@@ -79,9 +76,8 @@ public sealed interface Payload {
     }
 
     @Override
-    public boolean isGone() {
-      return json.at("metadata", "deletionGracePeriodSeconds").number(-1) == 0
-          && json.at("metadata", "finalizers").list().isEmpty();
+    public boolean hasNoGrace() {
+      return json.at("metadata", "deletionGracePeriodSeconds").number(-1) == 0;
     }
 
     @Override

@@ -62,7 +62,9 @@ sealed interface Editable {
 
     @Override
     public Editable withoutManagedFields() {
-      return edit(ObjectMeta.Builder::clearManagedFields);
+      return meta().getManagedFieldsCount() == 0
+          ? this
+          : edit(ObjectMeta.Builder::clearManagedFields);
     }
 
     private Editable edit(UnaryOperator<ObjectMeta.Builder> change) {

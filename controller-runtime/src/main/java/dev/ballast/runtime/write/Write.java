@@ -98,7 +98,9 @@ public record Write(
           .query("force", jsonType.equals(APPLY) ? "true" : "")
           .query("dryRun", author.rehearsal() ? "All" : "");
     }
-    return request.accept(format.acceptOne()).body(type.apiVersion(), body, jsonType);
+    return request
+        .accept(verb == Verb.DELETE_ALL ? format.acceptList() : format.acceptOne())
+        .body(type.apiVersion(), body, jsonType);
   }
 
   // Two controllers that applied as one manager would remove each other's fields.

@@ -103,7 +103,7 @@ public final class WritePath {
     @Override
     public Optional<Payload> lookUp(ResourceType type, Key key, Format format) {
       Optional<Payload> found = watcher.lookUp(type, key, format);
-      found.ifPresent(object -> caches.written(type, object, format));
+      found.ifPresent(object -> caches.written(type, object, object.metadata(), format));
       return found;
     }
 
@@ -117,17 +117,22 @@ public final class WritePath {
     Metadata subject = write.subject();
     if (write.verb() == Verb.DELETE_ALL) {
       caches.suspect(write.type(), write.key());
-    } else if (write.subresource().equals("scale")) {
-      caches.expect(write.type(), reply.metadata());
-    } else if (write.verb() == Verb.DELETE
-        && subject != null
-        && (reply.isStatus() || !reply.metadata().isDeleting())) {
+      return;
+    }
+    if (write.verb() == Verb.DELETE && subject != null && reply.isStatus()) {
       caches.deleted(write.type(), subject);
-    } else if (reply.isGone()) {
-      caches.deleted(write.type(), reply.metadata());
+      return;
+    }
+    Metadata metadata = reply.metadata();
+    if (write.subresource().equals("scale")) {
+      caches.expect(write.type(), metadata);
+    } else if (write.verb() == Verb.DELETE && subject != null && !metadata.isDeleting()) {
+      caches.deleted(write.type(), subject);
+    } else if (metadata.isDeleting() && metadata.finalizers().isEmpty() && reply.hasNoGrace()) {
+      caches.deleted(write.type(), metadata);
     } else {
-      caches.written(write.type(), reply, format);
-      if (write.verb() == Verb.CREATE && isOlder(reply, newestBefore)) {
+      caches.written(write.type(), reply, metadata, format);
+      if (write.verb() == Verb.CREATE && isOlder(metadata, newestBefore)) {
         LOG.warn(
             "The server's versions have gone back, as after restoring etcd; listing everything"
                 + " again");
@@ -136,8 +141,8 @@ public final class WritePath {
     }
   }
 
-  private static boolean isOlder(Payload created, long newestBefore) {
-    long version = Versions.parse(created.metadata().version());
+  private static boolean isOlder(Metadata created, long newestBefore) {
+    long version = Versions.parse(created.version());
     return version > 0 && version <= newestBefore;
   }
 }

@@ -73,6 +73,10 @@ class NamespacesIT {
     await()
         .untilAsserted(
             () -> assertThat(cluster.find(Kinds.NAMESPACE, cluster.namespace())).isEmpty());
+    assertThat(cluster.network().writes())
+        .filteredOn(write -> write.resource().equals("configmaps"))
+        .as("so many go in one request")
+        .hasSize(1);
   }
 
   @Test
