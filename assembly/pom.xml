@@ -98,6 +98,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/ballast.jar</outputFile>
               <filters>
                 <filter>

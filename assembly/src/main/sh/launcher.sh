@@ -50,15 +50,19 @@ else
   set -- -jar "$self" "$@"
 fi
 
+# Only Linux knows this flag. It saves CPU, most of all on a virtual machine.
+pages=
+[ -d /sys/kernel/mm/transparent_hugepage ] && pages=-XX:+UseTransparentHugePages
+
 export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
 set -f
 # shellcheck disable=SC2086
 exec "$java" \
   -XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:TieredStopAtLevel=1 \
   -Xms48m -Xmn24m -XX:MaxRAMPercentage=70 -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 \
-  -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData \
+  -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData $pages \
   -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:ArchiveRelocationMode=0 \
-  -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off:stderr' \
+  -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off,pagesize=off:stderr' \
   --sun-misc-unsafe-memory-access=allow "-Djava.io.tmpdir=${TMPDIR:-/tmp}" \
   ${BALLAST_JAVA_OPTS-} "$@"
 exit 1

@@ -6,10 +6,10 @@ import com.sun.net.httpserver.HttpExchange;
 import dev.ballast.cluster.LocalCluster;
 import dev.ballast.cluster.LoopbackServer;
 import dev.ballast.cluster.User;
+import dev.ballast.runtime.wire.Envelope;
+import dev.ballast.runtime.wire.Payload;
 import io.kubernetes.client.proto.Meta;
 import io.kubernetes.client.proto.Runtime.RawExtension;
-import io.kubernetes.client.proto.Runtime.TypeMeta;
-import io.kubernetes.client.proto.Runtime.Unknown;
 import io.kubernetes.client.proto.V1;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class SyntheticServer implements AutoCloseable {
   private static final String PROTOBUF = "application/vnd.kubernetes.protobuf";
-  private static final ByteString MAGIC = ByteString.copyFromUtf8("k8s\0");
   private static final String PODS = "/api/v1/pods";
 
   private final LocalCluster real;
@@ -142,12 +141,7 @@ final class SyntheticServer implements AutoCloseable {
   }
 
   private static ByteString sealed(String kind, ByteString raw) {
-    return MAGIC.concat(
-        Unknown.newBuilder()
-            .setTypeMeta(TypeMeta.newBuilder().setKind(kind))
-            .setRaw(raw)
-            .build()
-            .toByteString());
+    return Envelope.seal("", new Payload.Protobuf(kind, raw));
   }
 
   private void passOn(HttpExchange exchange, HttpUrl url) throws IOException {

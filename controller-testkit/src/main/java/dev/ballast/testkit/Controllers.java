@@ -35,9 +35,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The controllers of some modules, run in this process on the real runtime.
  *
- * <p>By default they run as in production, as {@code system:kube-controller-manager} with a service
- * account each, and watch only the namespaces that the test has when they start. Settings take
- * effect at the next start.
+ * <p>They run as in production, as {@code system:kube-controller-manager} with a service account
+ * each, and watch only the namespaces that the test has when they start. Settings take effect at
+ * the next start.
  */
 public final class Controllers {
   private record Running(
@@ -49,11 +49,9 @@ public final class Controllers {
   private final Network network;
   private final List<ControllerModule> modules;
   private final Map<String, String> flags = new HashMap<>();
-  private Supplier<List<String>> namespaces;
+  private final Supplier<List<String>> namespaces;
   private Set<String> only = Set.of();
-  private User user = User.CONTROLLER_MANAGER;
   private InstantSource clock = InstantSource.system();
-  private boolean install = true;
   private @Nullable Running running;
 
   Controllers(
@@ -83,27 +81,9 @@ public final class Controllers {
     return this;
   }
 
-  /** Watches the whole cluster, other tests' objects included. */
-  public Controllers inAllNamespaces() {
-    namespaces = List::of;
-    return this;
-  }
-
-  /** Works as an administrator, without service accounts. */
-  public Controllers asAdmin() {
-    user = User.AUDITED_ADMIN;
-    return this;
-  }
-
   /** Gives the controllers another clock than the system's. */
   public Controllers clock(InstantSource clock) {
     this.clock = clock;
-    return this;
-  }
-
-  /** Does not install the modules' manifests, such as their CRDs. */
-  public Controllers withoutManifests() {
-    install = false;
     return this;
   }
 
@@ -126,16 +106,14 @@ public final class Controllers {
     if (running != null) {
       throw new IllegalStateException("these controllers are running already");
     }
-    if (install) {
-      modules.forEach(cluster::install);
-    }
+    modules.forEach(cluster::install);
     List<Controller<?>> selected =
         declared().filter(c -> only.isEmpty() || namesOf(c).anyMatch(only::contains)).toList();
     selected.forEach(new Roles(cluster.local.api())::grant);
 
-    var connection = Connection.open(Connection.Options.of(network.kubeconfig(user)));
-    var settings =
-        new HostSettings(user == User.CONTROLLER_MANAGER, Roles.ACCOUNTS, namespaces.get(), 0, 0);
+    var connection =
+        Connection.open(Connection.Options.of(network.kubeconfig(User.CONTROLLER_MANAGER)));
+    var settings = new HostSettings(true, Roles.ACCOUNTS, namespaces.get(), 0, 0);
     var metrics = new PrometheusRegistry();
     var host = new ControllerHost(connection, settings, metrics, clock);
     var dead = new AtomicBoolean();

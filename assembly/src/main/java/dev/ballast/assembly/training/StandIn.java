@@ -8,12 +8,12 @@ import com.sun.net.httpserver.HttpHandler;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.cluster.LoopbackServer;
+import dev.ballast.runtime.wire.Envelope;
+import dev.ballast.runtime.wire.Payload;
 import io.kubernetes.client.proto.Meta.ListMeta;
 import io.kubernetes.client.proto.Meta.ObjectMeta;
 import io.kubernetes.client.proto.Meta.WatchEvent;
 import io.kubernetes.client.proto.Runtime.RawExtension;
-import io.kubernetes.client.proto.Runtime.TypeMeta;
-import io.kubernetes.client.proto.Runtime.Unknown;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.Map;
@@ -29,7 +29,6 @@ import java.util.zip.GZIPOutputStream;
  */
 final class StandIn implements HttpHandler {
   private static final String PROTOBUF = "application/vnd.kubernetes.protobuf";
-  private static final ByteString MAGIC = ByteString.copyFromUtf8("k8s\0");
 
   private final AtomicLong version = new AtomicLong(1);
   private final CountDownLatch podCreated = new CountDownLatch(1);
@@ -107,19 +106,19 @@ final class StandIn implements HttpHandler {
   private void echo(HttpExchange exchange, Optional<Kind<? extends Message>> kind)
       throws IOException {
     ByteString body = ByteString.readFrom(exchange.getRequestBody());
-    if (!body.startsWith(MAGIC)) {
+    if (!PROTOBUF.equals(exchange.getRequestHeaders().getFirst("Content-Type"))) {
       exchange.getResponseHeaders().set("Content-Type", "application/json");
       exchange.sendResponseHeaders(200, 0);
       body.writeTo(exchange.getResponseBody());
       exchange.close();
       return;
     }
-    Unknown object = Unknown.parseFrom(body.substring(MAGIC.size()));
-    if (kind.isEmpty() || !kind.get().type().kind().equals(object.getTypeMeta().getKind())) {
+    Payload.Protobuf object = Envelope.open(body);
+    if (kind.isEmpty() || !kind.get().type().kind().equals(object.kind())) {
       send(exchange, body);
       return;
     }
-    send(exchange, seal(stored(Samples.builder(kind.get()).mergeFrom(object.getRaw()))));
+    send(exchange, seal(stored(Samples.builder(kind.get()).mergeFrom(object.bytes()))));
     if (kind.get().equals(Kinds.WHOLE_POD)) {
       podCreated.countDown();
     }
@@ -140,12 +139,7 @@ final class StandIn implements HttpHandler {
   }
 
   private static ByteString seal(String kind, ByteString raw) {
-    return MAGIC.concat(
-        Unknown.newBuilder()
-            .setTypeMeta(TypeMeta.newBuilder().setKind(kind))
-            .setRaw(raw)
-            .build()
-            .toByteString());
+    return Envelope.seal("", new Payload.Protobuf(kind, raw));
   }
 
   private static void send(HttpExchange exchange, ByteString body) throws IOException {

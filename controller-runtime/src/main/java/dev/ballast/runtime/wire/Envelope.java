@@ -10,7 +10,7 @@ import okhttp3.MediaType;
 import okhttp3.ResponseBody;
 
 /** Kubernetes' framing of a protobuf object: four magic bytes, then its type and its bytes. */
-final class Envelope {
+public final class Envelope {
   static final ByteString MAGIC = ByteString.copyFromUtf8("k8s\0");
 
   private Envelope() {}
@@ -26,7 +26,7 @@ final class Envelope {
         : new Payload.Document(Json.parse(body.string()));
   }
 
-  static Payload.Protobuf open(ByteString framed) {
+  public static Payload.Protobuf open(ByteString framed) {
     if (!framed.startsWith(MAGIC)) {
       throw new IllegalArgumentException("the reply is not a Kubernetes protobuf object");
     }
@@ -37,9 +37,9 @@ final class Envelope {
         Fields.first(unknown, Unknown.RAW_FIELD_NUMBER));
   }
 
-  static byte[] seal(String apiVersion, Payload.Protobuf object) {
+  public static ByteString seal(String apiVersion, Payload.Protobuf object) {
     var type = TypeMeta.newBuilder().setApiVersion(apiVersion).setKind(object.kind());
     var unknown = Unknown.newBuilder().setTypeMeta(type).setRaw(object.bytes()).build();
-    return MAGIC.concat(unknown.toByteString()).toByteArray();
+    return MAGIC.concat(unknown.toByteString());
   }
 }

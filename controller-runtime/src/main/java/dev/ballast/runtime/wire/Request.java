@@ -87,7 +87,7 @@ public final class Request {
     body =
         switch (payload) {
           case Payload.Protobuf object ->
-              RequestBody.create(Envelope.seal(apiVersion, object), PROTOBUF);
+              RequestBody.create(Envelope.seal(apiVersion, object).toByteArray(), PROTOBUF);
           case Payload.Document(Json json) ->
               RequestBody.create(json.toString().getBytes(UTF_8), MediaType.get(jsonType));
         };
