@@ -60,6 +60,17 @@ class CommandLineIT {
   }
 
   @Test
+  void explainNamesWhatHoldsANamespace() {
+    cluster.create(
+        Manifest.pod("stuck", "app").with("metadata.finalizers", List.of("example.com/hold")));
+    cluster.delete(Kinds.POD, "stuck");
+    cluster.delete(Kinds.NAMESPACE, cluster.namespace());
+
+    assertThat(Binary.run(cluster, "explain", "namespace/" + cluster.namespace()).output())
+        .contains("stuck", "example.com/hold");
+  }
+
+  @Test
   void everyFlagOfTheStockManagerIsKnown() {
     String help = cluster.shell(Programs.find("kube-controller-manager"), "", "--help").output();
     List<String> arguments = new ArrayList<>(List.of("controllers"));

@@ -77,6 +77,25 @@ class DeploymentConfigIT {
   }
 
   @Test
+  void anAutoscalerScalesItAndAManifestThenDeletesNoPod() {
+    cluster.run(new DeploymentConfigModule(), new ReplicaSetModule(), new HpaModule());
+    configs.create(config("web", 1));
+    cluster.create(
+        Manifest.autoscaler("web", 3, 9)
+            .with("spec.scaleTargetRef.apiVersion", DC.type().apiVersion())
+            .with("spec.scaleTargetRef.kind", DC.type().kind()));
+    cluster.await(DC, "web", it -> it.at("status", "readyReplicas").integer(0) == 3);
+
+    cluster.set(DC, "web", "spec.replicas", 1);
+
+    cluster.await(DC, "web", it -> it.at("spec", "replicas").integer(0) == 3);
+    assertThat(cluster.pods().deleted()).isZero();
+    await()
+        .until(() ->
+            cluster.events("web").stream().anyMatch(it -> it.startsWith("ReplicasOverridden")));
+  }
+
+  @Test
   void aTimedOutRolloutIsRolledBackRetriedCancelledAndUndone() {
     run();
     configs.create(oneByOne(1));
