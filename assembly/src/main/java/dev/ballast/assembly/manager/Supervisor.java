@@ -46,6 +46,7 @@ public final class Supervisor {
   private void runUntil(StopSignal stop) {
     try (host;
         operation) {
+      Thread.ofPlatform().daemon().name("heap").start(() -> HeapWatch.runUntil(stop));
       modules.run(controllers);
       operation.start();
       // On a thread of its own, so that a module that is stuck in its start cannot delay a stop.
