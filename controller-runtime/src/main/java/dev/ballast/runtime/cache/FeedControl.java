@@ -68,7 +68,7 @@ final class FeedControl {
   private volatile boolean usable;
 
   FeedControl(Scope scope, LongSupplier watched, Runnable onUsable) {
-    this.filling = new Trouble(Cause.FILLING, "reading " + scope);
+    this.filling = new Trouble(Cause.FILLING, "still listing " + scope);
     this.watched = watched;
     this.onUsable = onUsable;
   }

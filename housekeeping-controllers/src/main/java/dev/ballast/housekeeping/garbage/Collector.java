@@ -1,9 +1,7 @@
 package dev.ballast.housekeeping.garbage;
 
-import dev.ballast.api.Events;
 import dev.ballast.api.Reconciler;
 import dev.ballast.api.Result;
-import dev.ballast.api.client.ApiException;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Owner;
@@ -29,7 +27,7 @@ final class Collector implements Reconciler<Key> {
   private final Owners owners;
   private final Finalizers finalizers;
   private final Edits edits;
-  private final Events events;
+  private final Holds holds;
   private final InstantSource clock;
 
   @Inject
@@ -39,20 +37,21 @@ final class Collector implements Reconciler<Key> {
       Owners owners,
       Finalizers finalizers,
       Edits edits,
-      Events events,
+      Holds holds,
       InstantSource clock) {
     this.survey = survey;
     this.graph = graph;
     this.owners = owners;
     this.finalizers = finalizers;
     this.edits = edits;
-    this.events = events;
+    this.holds = holds;
     this.clock = clock;
   }
 
   @Override
   public Result reconcile(Key key) {
     if (key.equals(Survey.KEY)) {
+      holds.forgetEnded();
       return survey.run();
     }
     return graph
@@ -102,15 +101,13 @@ final class Collector implements Reconciler<Key> {
     Result result = Result.done();
     for (var entry : standings.entrySet()) {
       switch (entry.getValue()) {
-        case Standing.Unresolved(var reason, var message) ->
-            events.warning(item.kind(), item.metadata(), reason, message);
+        case Standing.Unresolved(var reason, var message) -> holds.report(item, reason, message);
         case Standing.Unreachable(var cause) -> {
           String message =
               "Kept, as its owner %s cannot be looked up: %s"
                   .formatted(Owners.describe(entry.getKey()), cause.getMessage());
-          events.warning(item.kind(), item.metadata(), "OwnerUnknown", message);
-          throw new ApiException(
-              0, "OwnerUnknown", message, cause.retryAfter().orElse(Duration.ZERO));
+          throw holds.failure(
+              item, "OwnerUnknown", message, cause.retryAfter().orElse(Duration.ZERO));
         }
         // No watch is sure to report the end of an owner that the graph does not show.
         case Standing.Living() when graph.owner(item, entry.getKey()).isEmpty() ->

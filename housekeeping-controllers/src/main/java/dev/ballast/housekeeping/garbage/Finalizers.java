@@ -1,6 +1,5 @@
 package dev.ballast.housekeeping.garbage;
 
-import dev.ballast.api.Events;
 import dev.ballast.api.Result;
 import dev.ballast.api.client.ApiException;
 import dev.ballast.api.object.Owner;
@@ -22,7 +21,7 @@ final class Finalizers {
   private final Census census;
   private final Owners owners;
   private final Edits edits;
-  private final Events events;
+  private final Holds holds;
   private final InstantSource clock;
 
   @Inject
@@ -31,13 +30,13 @@ final class Finalizers {
       Census census,
       Owners owners,
       Edits edits,
-      Events events,
+      Holds holds,
       InstantSource clock) {
     this.graph = graph;
     this.census = census;
     this.owners = owners;
     this.edits = edits;
-    this.events = events;
+    this.holds = holds;
     this.clock = clock;
   }
 
@@ -52,8 +51,7 @@ final class Finalizers {
     if (!obstacles.isEmpty()) {
       String more = obstacles.size() == 1 ? "" : " (and %d more)".formatted(obstacles.size() - 1);
       String message = "Held until its dependents can be orphaned: " + obstacles.getFirst() + more;
-      events.warning(owner.kind(), owner.metadata(), "OrphaningBlocked", message);
-      throw new ApiException(0, "OrphaningBlocked", message);
+      throw holds.failure(owner, "OrphaningBlocked", message, Duration.ZERO);
     }
     owners.sawOrphaning(owner);
     edits.removeFinalizer(owner, Item.ORPHAN);

@@ -111,12 +111,14 @@ final class Survey {
       }
     }
     open(wanted.values(), now);
-    if (changed || !now.isBefore(nextSweep)) {
+    Set<String> broken = nameTrouble(catalog, now);
+    boolean cured = !broken.containsAll(named);
+    named = broken;
+    if (changed || cured || !now.isBefore(nextSweep)) {
       triggers.sweep();
       nextSweep = now.plus(SWEEP_PERIOD);
     }
     followed = catalog;
-    nameTrouble(catalog, now);
     boolean settled = withdrawn.isEmpty() && now.isAfter(settledAt);
     return Result.againAt(now.plus(settled ? PERIOD : SETTLING));
   }
@@ -145,7 +147,8 @@ final class Survey {
     queue.addAfter(KEY, SETTLING.dividedBy(5));
   }
 
-  private void nameTrouble(Catalog catalog, Instant now) {
+  /** Returns every API that is broken, and logs those that were not before. */
+  private Set<String> nameTrouble(Catalog catalog, Instant now) {
     Map<String, String> troubles = new TreeMap<>();
     catalog.failed().forEach(api -> troubles.put(api, "its discovery fails"));
     for (Source source : graph.sources()) {
@@ -159,6 +162,6 @@ final class Survey {
             "Garbage collection goes on without {}, and holds what depends on it: {}", api, why);
       }
     });
-    named = troubles.keySet();
+    return troubles.keySet();
   }
 }

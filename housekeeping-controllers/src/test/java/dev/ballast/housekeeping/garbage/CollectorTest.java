@@ -65,12 +65,15 @@ class CollectorTest {
   }
 
   @Test
-  void anUnreadableResourceHoldsOrphaningAndIsNamed() {
+  void anUnreadableResourceHoldsOrphaningAndIsNamedOnce() {
     world.broken.add(WIDGETS);
     world.delete(owner, ORPHAN);
     world.settle();
     assertThat(names()).containsExactly("owner");
-    assertThat(world.warnings).anyMatch(it -> it.contains("widgets.example.com cannot be listed"));
+    assertThat(world.warnings)
+        .singleElement()
+        .asString()
+        .contains("widgets.example.com cannot be listed");
   }
 
   @Test
@@ -83,7 +86,10 @@ class CollectorTest {
     world.delete(owner, FOREGROUND);
     world.settle();
     assertThat(names()).containsExactly("owner", "held");
-    assertThat(world.warnings).anyMatch(it -> it.contains("Widget widget (example.com/v1)"));
+    assertThat(world.warnings)
+        .singleElement()
+        .asString()
+        .contains("Widget widget (example.com/v1)");
   }
 
   @Test
