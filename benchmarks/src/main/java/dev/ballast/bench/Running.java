@@ -30,6 +30,7 @@ record Running(String name, TetheredProcess tethered) implements AutoCloseable {
   }
 
   double cpuSeconds() {
+    tethered.requireAlive(name);
     return cpuSeconds(tethered.process().toHandle());
   }
 

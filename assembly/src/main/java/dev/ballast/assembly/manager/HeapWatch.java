@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
  */
 final class HeapWatch {
   private static final Logger LOG = LoggerFactory.getLogger("Ballast");
-  private static final Duration PERIOD = Duration.ofSeconds(3);
+  private static final Duration PERIOD = Duration.ofSeconds(6);
   private static final double NEARLY_FULL = 0.8;
   private static final double MOSTLY_COLLECTING = 0.75;
   private static final int PERIODS = 5;
