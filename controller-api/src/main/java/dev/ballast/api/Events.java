@@ -6,8 +6,8 @@ import dev.ballast.api.object.Kind;
  * Records Kubernetes events. Sending happens in the background, and never blocks or throws.
  *
  * <p>Normal events with one object and reason that come close together are sent as one, with their
- * messages joined by "; ". A repeated message raises the first event's count. When an object or the
- * process floods, the excess is dropped.
+ * messages joined by "; ". A repeated message raises the first event's count, which for a warning
+ * may lag. When an object or the process floods, the excess is dropped.
  */
 public interface Events {
   /** Records something that went as intended. */

@@ -20,7 +20,10 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes events as upstream does: a repeat raises the count, and each object has an allowance. */
+/**
+ * Writes events. A repeat raises the count, and each object has an allowance. A warning that keeps
+ * coming is written when its count doubles or after five minutes, as it tells nothing new.
+ */
 public final class EventSink {
   public static final ResourceType EVENTS = new ResourceType("", "v1", "Event", "events", true);
 
@@ -30,7 +33,12 @@ public final class EventSink {
   private static final Duration REFILL = Duration.ofMinutes(5);
   private static final int LONGEST_PREFIX = 230;
 
-  private record Sent(Key key, int count) {}
+  /** An event on the server. {@code count} includes the repeats since it was {@code written}. */
+  private record Sent(Key key, int count, Instant written) {
+    boolean mayHoldBackRepeat(Instant now) {
+      return Integer.bitCount(count + 1) > 1 && now.isBefore(written.plus(REFILL));
+    }
+  }
 
   private final Cache<Letter, Sent> sent = remembering(Duration.ofMinutes(30));
 
@@ -57,14 +65,18 @@ public final class EventSink {
         .build();
   }
 
-  /** Returns whether the server took the event. */
+  /** Returns false if the event is lost. */
   boolean deliver(Letter letter) {
     Instant now = clock.instant();
+    Sent earlier = sent.getIfPresent(letter);
+    if (earlier != null && letter.note().warning() && earlier.mayHoldBackRepeat(now)) {
+      sent.put(letter, new Sent(earlier.key(), earlier.count() + 1, earlier.written()));
+      return true;
+    }
     if (!spendAllowance(letter.note(), now)) {
       return false;
     }
     try {
-      Sent earlier = sent.getIfPresent(letter);
       sent.put(letter, earlier == null ? create(letter, now) : repeat(letter, earlier, now));
       return true;
     } catch (ApiException | TermEndedException e) {
@@ -91,7 +103,7 @@ public final class EventSink {
     int count = earlier.count() + 1;
     try {
       writer.patch(EVENT, earlier.key(), Patch.merge(Map.of("count", count, "lastTimestamp", now)));
-      return new Sent(earlier.key(), count);
+      return new Sent(earlier.key(), count, now);
     } catch (ApiException e) {
       if (!e.isNotFound()) {
         throw e;
@@ -128,6 +140,6 @@ public final class EventSink {
             .setLastTimestamp(Timestamps.of(now))
             .setCount(1)
             .build());
-    return new Sent(key, 1);
+    return new Sent(key, 1, now);
   }
 }
