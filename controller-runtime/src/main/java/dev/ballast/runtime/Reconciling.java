@@ -104,7 +104,7 @@ final class Reconciling<T> implements AutoCloseable {
       Duration least = e.retryAfter().orElse(Duration.ZERO);
       queue.failed(
           key, least, e.isTransient() || e.isConflict() ? LONGEST_TRANSIENT_WAIT : NO_LIMIT);
-      if (e.isConflict()) {
+      if (e.isConflict() || (e.isNotFound() && lookUp.apply(key).isEmpty())) {
         LOG.debug("{} had an old view of {}: {}", name, key, e.getMessage());
         return Outcome.CONFLICT;
       }
