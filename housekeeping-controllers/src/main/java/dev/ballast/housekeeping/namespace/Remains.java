@@ -49,13 +49,12 @@ record Remains(
     return objects.isEmpty() && undiscovered.isEmpty() && failures.isEmpty();
   }
 
-  /** For each resource, a phrase such as {@code 5 pods (a, b, c and 2 more)}. */
+  /** For each resource, a phrase such as {@code pods (a, b, c and 2 more)}. */
   List<String> describeObjects() {
     return objects.entrySet().stream()
         .map(entry ->
-            "%d %s (%s)"
+            "%s (%s)"
                 .formatted(
-                    entry.getValue().size(),
                     entry.getKey(),
                     some(entry.getValue().stream().map(Metadata::name).sorted().toList())))
         .toList();

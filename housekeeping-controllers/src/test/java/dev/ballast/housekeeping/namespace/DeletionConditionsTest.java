@@ -51,7 +51,7 @@ class DeletionConditionsTest {
             "SomeResourcesRemain",
             "SomeFinalizersRemain");
     assertThat(conditions.get(0).getMessage()).endsWith("metrics.k8s.io/v1beta1");
-    assertThat(conditions.get(3).getMessage()).endsWith("4 pods (a, b, c and 1 more)");
+    assertThat(conditions.get(3).getMessage()).endsWith(": pods (a, b, c and 1 more)");
     assertThat(conditions.get(4).getMessage()).contains("example.com/hold on pods/a");
   }
 
@@ -72,7 +72,7 @@ class DeletionConditionsTest {
   void explainNamesEachCauseWithItsAdvice() {
     Explanation explanation = NamespaceExplainer.explain(NAMESPACE, STUCK, true);
     assertThat(explanation.verdict())
-        .contains("4 pods", "example.com/hold", "metrics.k8s.io/v1beta1");
+        .contains("pods (a, b, c and 1 more)", "example.com/hold", "metrics.k8s.io/v1beta1");
     assertThat(explanation.advice()).hasSize(3);
   }
 

@@ -45,7 +45,7 @@ class NamespacesIT {
 
     awaitCondition("NamespaceFinalizersRemaining", "example.com/hold on pods/stuck");
     assertThat(cluster.list(Kinds.CONFIG_MAP)).hasSize(110);
-    assertThat(explain()).contains("1 pods (stuck)", "example.com/hold");
+    assertThat(explain()).contains("pods (stuck)", "example.com/hold");
 
     cluster.create(
         Manifest.of(APIS.type(), "v1." + group)
