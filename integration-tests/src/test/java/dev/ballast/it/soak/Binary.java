@@ -20,7 +20,8 @@ final class Binary {
             "--kubeconfig=" + cluster.network().kubeconfig(User.CONTROLLER_MANAGER),
             "--use-service-account-credentials",
             "--watch-namespaces=" + cluster.namespace(),
-            "--controllers=deployment,replicaset,replicationcontroller,disruption,deploymentconfig",
+            "--controllers=deployment,replicaset,replicationcontroller,disruption,deploymentconfig"
+                + ",garbagecollector",
             // Each successor would spend most of a run waiting for the dead leader's Lease.
             "--leader-elect=false",
             "--secure-port=0");

@@ -4,9 +4,6 @@ import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.ballast.api.client.Deletion;
-import dev.ballast.api.object.Kinds;
-import dev.ballast.api.object.Pod;
 import dev.ballast.cluster.Waiting;
 import dev.ballast.deploymentconfig.DeploymentConfigModule;
 import dev.ballast.testkit.Request;
@@ -111,26 +108,11 @@ final class Soak {
         .pollInterval(Duration.ofMillis(250))
         .failFast(binary::requireAlive)
         .untilAsserted(() -> {
-          collectFailedPodsOfTrimmedSets();
           workloads.checkPods();
           new Statuses(cluster).check();
         });
     workloads.checkBounds();
     workloads.tightenBounds();
-  }
-
-  /** No garbage collector runs here, and a pod whose owner is gone rightly closes its budget. */
-  private void collectFailedPodsOfTrimmedSets() {
-    for (Pod pod : cluster.list(Kinds.POD)) {
-      if (pod.phase() == Pod.Phase.FAILED
-          && pod.metadata()
-              .controller()
-              .filter(owner -> owner.is(Kinds.REPLICA_SET.type()))
-              .filter(owner -> cluster.find(Kinds.REPLICA_SET, owner.name()).isEmpty())
-              .isPresent()) {
-        cluster.writer().delete(Kinds.POD.type(), pod.metadata(), Deletion.BACKGROUND);
-      }
-    }
   }
 
   private void awaitQuiet() {
