@@ -132,7 +132,13 @@ final class AutoscalerReconciler implements Reconciler<HorizontalPodAutoscaler> 
       }
     }
     Instant now = clock.instant();
-    progress.turn = mayHaveScaled ? cadence.afterScaling(now) : cadence.tick(key.namespace(), now);
+    if (mayHaveScaled) {
+      progress.turn = cadence.afterScaling(now);
+    } else if (verdict.warnings().isEmpty() && looks.mayBeBrisk(autoscaler)) {
+      progress.turn = cadence.briskTick(key.namespace(), now);
+    } else {
+      progress.turn = cadence.tick(key.namespace(), now);
+    }
     verdict
         .warnings()
         .forEach(it -> events.warning(Kinds.AUTOSCALER, autoscaler, it.reason(), it.message()));

@@ -1,5 +1,6 @@
 package dev.ballast.hpa;
 
+import dev.ballast.api.GoDuration;
 import java.time.Duration;
 import java.time.Instant;
 import javax.inject.Inject;
@@ -10,6 +11,7 @@ import javax.inject.Inject;
  */
 final class Cadence {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+  private static final Duration DEFAULT_PERIOD = GoDuration.parse(Settings.PERIOD.fallback());
   private static final Duration MOMENT = Duration.ofMillis(200);
 
   /**
@@ -29,8 +31,17 @@ final class Cadence {
 
   /** The namespace's next tick. */
   Turn tick(String namespace, Instant now) {
-    long millis = period.toMillis();
-    long phase = Math.unsignedMultiplyHigh(namespace.hashCode() * GOLDEN_RATIO, millis);
+    return tick(namespace, period.toMillis(), now);
+  }
+
+  /** The next tick, or one between two. A period that an operator chose is kept as it is. */
+  Turn briskTick(String namespace, Instant now) {
+    int ticks = period.equals(DEFAULT_PERIOD) ? Sharing.BRISK_TICKS : 1;
+    return tick(namespace, period.toMillis() / ticks, now);
+  }
+
+  private Turn tick(String namespace, long millis, Instant now) {
+    long phase = Math.unsignedMultiplyHigh(namespace.hashCode() * GOLDEN_RATIO, period.toMillis());
     Instant due =
         Instant.ofEpochMilli(
             now.toEpochMilli() + millis - Math.floorMod(now.toEpochMilli() - phase, millis));

@@ -163,6 +163,11 @@ final class Looks {
         .toList();
   }
 
+  /** Whether looking again between two periods needs no request of the autoscaler's own. */
+  boolean mayBeBrisk(HorizontalPodAutoscaler autoscaler) {
+    return queries.areBrisk(autoscaler) && targets.cached(TargetRef.of(autoscaler)).isPresent();
+  }
+
   /** Drops what is remembered of an autoscaler's target. */
   void forget(Key key, HorizontalPodAutoscaler autoscaler) {
     selectors.remove(key);

@@ -21,11 +21,8 @@ import javax.inject.Singleton;
 /** Starts an autoscaler's queries. A namespace's autoscalers share one for CPU and memory. */
 @Singleton
 final class Queries {
-  /** What one more request costs the servers, in pods' samples: authorization, proxying, a list. */
-  private static final int REQUEST_COST = 100;
-
   /** A namespace's query; empty if it is cheaper for each autoscaler to ask for its own pods. */
-  private record Shared(Instant begun, Optional<CompletableFuture<Reply>> reply) {}
+  private record Shared(Instant begun, Sharing sharing, Optional<CompletableFuture<Reply>> reply) {}
 
   private final Map<String, Shared> shared = new ConcurrentHashMap<>();
   private final MetricsApis apis;
@@ -71,6 +68,14 @@ final class Queries {
         .thenApply(_ -> replies.stream().map(CompletableFuture::join).toList());
   }
 
+  /** Whether all of its metrics come from a query that its namespace shares briskly. */
+  boolean areBrisk(HorizontalPodAutoscaler autoscaler) {
+    Shared last = shared.get(autoscaler.getMetadata().getNamespace());
+    return last != null
+        && last.sharing() == Sharing.BRISKLY
+        && Metric.of(autoscaler.getSpec()).stream().allMatch(Metric::isResource);
+  }
+
   private Optional<CompletableFuture<Reply>> shared(String namespace, Instant since) {
     Instant now = clock.instant();
     Instant expired = now.minus(cadence.shelfLife());
@@ -80,7 +85,7 @@ final class Queries {
             (_, last) ->
                 last != null && !last.begun().isBefore(since) && !last.begun().isBefore(expired)
                     ? last
-                    : new Shared(now, askForAll(namespace)));
+                    : askForAll(namespace, now));
     if (query.begun().equals(now)) {
       // A clock that was set back leaves queries from the future.
       Instant future = now.plus(cadence.shelfLife());
@@ -91,16 +96,18 @@ final class Queries {
     return query.reply();
   }
 
-  private Optional<CompletableFuture<Reply>> askForAll(String namespace) {
+  private Shared askForAll(String namespace, Instant now) {
     IntSummaryStatistics sizes =
         autoscalers.in(namespace).stream()
             .filter(it -> Metric.of(it.getSpec()).stream().anyMatch(Metric::isResource))
             .mapToInt(it -> it.getStatus().getCurrentReplicas())
             .summaryStatistics();
-    boolean cheaper =
-        sizes.getCount() > 1
-            && REQUEST_COST + pods.in(namespace).size()
-                <= REQUEST_COST * sizes.getCount() + sizes.getSum();
-    return cheaper ? Optional.of(apis.usage(namespace, Selector.EVERYTHING)) : Optional.empty();
+    Sharing sharing = Sharing.of(sizes.getCount(), sizes.getSum(), pods.in(namespace).size());
+    return new Shared(
+        now,
+        sharing,
+        sharing == Sharing.NONE
+            ? Optional.empty()
+            : Optional.of(apis.usage(namespace, Selector.EVERYTHING)));
   }
 }

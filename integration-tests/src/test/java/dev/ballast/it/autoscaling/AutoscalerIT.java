@@ -15,6 +15,7 @@ import dev.ballast.testkit.Manifest;
 import dev.ballast.testkit.TestCluster;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -210,6 +211,33 @@ class AutoscalerIT {
 
     cluster.delete(Kinds.AUTOSCALER, "twin");
     awaitCondition("web", "ValidMetricFound", "");
+  }
+
+  @Test
+  void aCrowdedNamespaceAsksMoreOftenOnlyForWhatItShares() {
+    List<String> crowd = IntStream.range(0, 30).mapToObj(n -> "web-" + n).toList();
+    readings.cpu("50m");
+    readings.externalMetric("queue", "10");
+    Controllers controllers = run("1h");
+    running("worker", 1);
+    cluster.create(byQueue("worker"));
+    crowd.forEach(name -> cluster.create(Manifest.replicaSet(name, 1)));
+    crowd.forEach(name -> cluster.awaitRollout(Kinds.REPLICA_SET, name));
+    crowd.forEach(name -> cluster.create(autoscaler(name)));
+    crowd.forEach(name -> awaitCondition(name, "ValidMetricFound", ""));
+    controllers.stop();
+    cluster.network().forget();
+
+    cluster.controllers(new HpaModule()).start();
+    await().until(() -> queriesOf("metrics.k8s.io") >= 5);
+
+    assertThat(queriesOf("external.metrics.k8s.io")).isBetween(1L, 3L);
+  }
+
+  private long queriesOf(String group) {
+    return cluster.network().requests().stream()
+        .filter(it -> it.uri().toString().contains("/apis/" + group + "/v1beta1/namespaces"))
+        .count();
   }
 
   @Test
