@@ -20,12 +20,19 @@
   <modules>
     <module>controller-api</module>
     <module>controller-runtime</module>
+    <module>workload-support</module>
     <module>deployment-controller</module>
     <module>replicaset-controller</module>
     <module>disruption-controller</module>
     <module>hpa-reconciler</module>
     <module>housekeeping-controllers</module>
     <module>deploymentconfig-controller</module>
+    <module>batch-controllers</module>
+    <module>apps-controllers</module>
+    <module>network-controllers</module>
+    <module>node-controllers</module>
+    <module>storage-controllers</module>
+    <module>policy-controllers</module>
     <module>examples/config-reloader</module>
     <module>module-archetype</module>
     <module>local-cluster</module>
@@ -90,6 +97,41 @@
       <dependency>
         <groupId>dev.ballast</groupId>
         <artifactId>deploymentconfig-controller</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ballast</groupId>
+        <artifactId>batch-controllers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ballast</groupId>
+        <artifactId>apps-controllers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ballast</groupId>
+        <artifactId>network-controllers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ballast</groupId>
+        <artifactId>node-controllers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ballast</groupId>
+        <artifactId>storage-controllers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ballast</groupId>
+        <artifactId>policy-controllers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ballast</groupId>
+        <artifactId>workload-support</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -370,6 +412,7 @@
             <bnd><![CDATA[
               Ballast-Module: ${ballast.module}
               Import-Package: !com.google.errorprone.annotations.*, dev.ballast.*, *;version=0
+              -conditionalpackage: dev.ballast.support.*
               -noimportjava: true
               -noextraheaders: true
             ]]></bnd>

@@ -23,6 +23,10 @@
       <artifactId>controller-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.ballast</groupId>
+      <artifactId>workload-support</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.dagger</groupId>
       <artifactId>dagger</artifactId>
     </dependency>

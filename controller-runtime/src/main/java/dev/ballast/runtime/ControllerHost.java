@@ -17,7 +17,7 @@ import dev.ballast.runtime.write.Fence;
 import dev.ballast.runtime.write.InFlight;
 import dev.ballast.runtime.write.Lanes;
 import dev.ballast.runtime.write.RepeatableCreates;
-import dev.ballast.runtime.write.Room;
+import dev.ballast.runtime.write.StatusRateLimiter;
 import dev.ballast.runtime.write.WriteInterceptor;
 import dev.ballast.runtime.write.WritePath;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
@@ -49,7 +49,7 @@ public final class ControllerHost implements AutoCloseable {
 
   private final List<HostedController> controllers = new CopyOnWriteArrayList<>();
   private final InFlight inFlight = new InFlight();
-  private final Facilities shared;
+  private final SharedServices shared;
   private @Nullable Fence fence;
   private volatile boolean closed;
 
@@ -66,14 +66,14 @@ public final class ControllerHost implements AutoCloseable {
     var lanes = new Lanes(this::retryIn);
     var writeMetrics = new WriteMetrics(registry);
     shared =
-        new Facilities(
+        new SharedServices(
             identities,
             caches,
             new WritePath(manager, new WriteThrough(caches), lanes, inFlight, writeMetrics),
             new RepeatableCreates(),
-            new Room(System.nanoTime()),
+            new StatusRateLimiter(System.nanoTime()),
             new CachedDiscovery(manager, connection),
-            new Cures(caches, settings.namespaces().isEmpty(), this::retryIn),
+            new AdmissionRetries(caches, settings.namespaces().isEmpty(), this::retryIn),
             clock,
             registry,
             new QueueMetrics(registry),
@@ -98,7 +98,7 @@ public final class ControllerHost implements AutoCloseable {
     Stream<Permission> declared =
         Stream.concat(
                 controller.watched().stream().map(Kind::type),
-                Cures.RULES.stream().map(Cures.Rule::type))
+                AdmissionRetries.RULES.stream().map(AdmissionRetries.Rule::type))
             .map(type -> new Permission(type.group(), type.plural(), WATCH));
     // Kinds that it opens at run time are known only by its permission to watch them.
     Stream<Permission> undeclared =
@@ -159,9 +159,9 @@ public final class ControllerHost implements AutoCloseable {
    */
   public synchronized Optional<Map<String, Long>> resign(Duration grace) {
     Duration courtesy = grace.compareTo(COURTESY) < 0 ? grace : COURTESY;
-    List<Stint> stints =
+    List<ControllerRun> stints =
         controllers.stream().flatMap(controller -> controller.stint().stream()).toList();
-    stints.forEach(Stint::drain);
+    stints.forEach(ControllerRun::drain);
     await(courtesy, () -> stints.stream().filter(stint -> !stint.flush()).toList().isEmpty());
     fence = null;
     controllers.forEach(HostedController::endTerm);
@@ -206,7 +206,7 @@ public final class ControllerHost implements AutoCloseable {
 
   private void tick() {
     while (!closed) {
-      LockSupport.parkNanos(Room.SPACING.toNanos());
+      LockSupport.parkNanos(StatusRateLimiter.SPACING.toNanos());
       try {
         shared.room().callNext();
         shared.caches().check();

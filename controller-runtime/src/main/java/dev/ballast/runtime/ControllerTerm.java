@@ -10,7 +10,7 @@ import dev.ballast.runtime.cache.TermCaches;
 import dev.ballast.runtime.events.EventRecorder;
 import dev.ballast.runtime.events.EventSink;
 import dev.ballast.runtime.metrics.ModuleMetrics;
-import dev.ballast.runtime.queue.BlockingSchedule;
+import dev.ballast.runtime.queue.BlockingKeyQueue;
 import dev.ballast.runtime.wire.FreshReader;
 import dev.ballast.runtime.wire.Transport;
 import dev.ballast.runtime.write.Channel;
@@ -34,7 +34,7 @@ record ControllerTerm(
     Writer writer,
     Discovery discovery,
     EventRecorder events,
-    BlockingSchedule queue,
+    BlockingKeyQueue queue,
     InstantSource clock,
     Flags flags,
     TermPeers peers,
@@ -44,7 +44,7 @@ record ControllerTerm(
     implements Term, AutoCloseable {
 
   static ControllerTerm begin(
-      Controller<?> controller, Flags flags, TermPeers peers, Fence lease, Facilities shared) {
+      Controller<?> controller, Flags flags, TermPeers peers, Fence lease, SharedServices shared) {
     var ended = new AtomicBoolean();
     Fence fence =
         () -> {
@@ -53,7 +53,7 @@ record ControllerTerm(
           }
           lease.check();
         };
-    var queue = new BlockingSchedule(Math.max(1, controller.workers(flags)), controller.retries());
+    var queue = new BlockingKeyQueue(Math.max(1, controller.workers(flags)), controller.retries());
     var pacer = new Pacer(shared.room(), System::nanoTime, queue::add);
     StatusPacing pacing =
         controller

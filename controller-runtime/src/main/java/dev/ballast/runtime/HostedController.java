@@ -55,7 +55,7 @@ public final class HostedController implements AutoCloseable {
   private record Refusal(String message, long at) {}
 
   private final ControllerHost host;
-  private final Facilities shared;
+  private final SharedServices shared;
   private final Controller<?> controller;
   private final Flags flags;
   private final ServiceRegistry services;
@@ -67,11 +67,11 @@ public final class HostedController implements AutoCloseable {
   private volatile @Nullable String stoodDown;
   private volatile @Nullable String failure;
   private volatile @Nullable Refusal forbidden;
-  private volatile @Nullable Stint stint;
+  private volatile @Nullable ControllerRun stint;
 
   HostedController(
       ControllerHost host,
-      Facilities shared,
+      SharedServices shared,
       Controller<?> controller,
       boolean named,
       Flags flags,
@@ -202,7 +202,7 @@ public final class HostedController implements AutoCloseable {
     if (started && stoodDown == null && stint == null) {
       var peers = new TermPeers(services, host::isInCharge);
       stint =
-          new Stint(
+          new ControllerRun(
               controller,
               ControllerTerm.begin(controller, flags, peers, fence, shared),
               holds,
@@ -217,16 +217,16 @@ public final class HostedController implements AutoCloseable {
   }
 
   void endTerm() {
-    stint().ifPresent(Stint::close);
+    stint().ifPresent(ControllerRun::close);
     stint = null;
   }
 
-  Optional<Stint> stint() {
+  Optional<ControllerRun> stint() {
     return Optional.ofNullable(stint);
   }
 
   void recheck() {
-    stint().ifPresent(Stint::recheck);
+    stint().ifPresent(ControllerRun::recheck);
   }
 
   /** Does what is due. The host calls it a few times a second. */

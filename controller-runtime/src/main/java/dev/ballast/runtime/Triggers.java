@@ -6,8 +6,8 @@ import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.runtime.cache.CacheHold;
-import dev.ballast.runtime.queue.BlockingSchedule;
-import dev.ballast.runtime.queue.Schedule.Cause;
+import dev.ballast.runtime.queue.BlockingKeyQueue;
+import dev.ballast.runtime.queue.KeyQueue.Cause;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Triggers implements AutoCloseable {
   private final List<Runnable> subscriptions = new ArrayList<>();
-  private final BlockingSchedule queue;
+  private final BlockingKeyQueue queue;
   private final Duration folding;
   private final BooleanSupplier running;
 
@@ -29,7 +29,7 @@ final class Triggers implements AutoCloseable {
   Triggers(
       Controller<?> controller,
       Map<Kind<?>, CacheHold<?>> holds,
-      BlockingSchedule queue,
+      BlockingKeyQueue queue,
       BooleanSupplier running) {
     this.queue = queue;
     this.folding = controller.folding();

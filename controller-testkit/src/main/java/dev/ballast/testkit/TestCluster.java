@@ -53,7 +53,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class TestCluster implements BeforeEachCallback, AfterEachCallback {
   /** How long anything is waited for. It is generous, because only a failing test spends it. */
-  static final Duration PATIENCE = Duration.ofSeconds(60);
+  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("ballast.patience", 60));
 
   private static final ResourceType EVENT = new ResourceType("", "v1", "Event", "events", true);
 

@@ -26,12 +26,19 @@ class ArchitectureTest {
           """
           api              | ''
           runtime          | api
-          deployment       | api
-          replicaset       | api
-          deploymentconfig | api
-          disruption       | api
-          hpa              | api
-          housekeeping     | api
+          deployment       | api support
+          replicaset       | api support
+          deploymentconfig | api support
+          disruption       | api support
+          hpa              | api support
+          housekeeping     | api support
+          batch            | api support
+          apps             | api support
+          network          | api support
+          node             | api support
+          storage          | api support
+          policy           | api support
+          support          | api
           cluster          | ''
           testkit          | api runtime cluster
           assembly         | api runtime cluster

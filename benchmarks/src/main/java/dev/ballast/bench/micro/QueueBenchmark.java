@@ -2,7 +2,7 @@ package dev.ballast.bench.micro;
 
 import dev.ballast.api.object.Key;
 import dev.ballast.api.queue.RateLimiter;
-import dev.ballast.runtime.queue.BlockingSchedule;
+import dev.ballast.runtime.queue.BlockingKeyQueue;
 import java.time.Duration;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
@@ -11,8 +11,8 @@ import org.openjdk.jmh.annotations.State;
 /** The work queue, with a backlog of 10,000 keys in 100 namespaces. */
 @State(Scope.Thread)
 public class QueueBenchmark {
-  private final BlockingSchedule queue =
-      new BlockingSchedule(
+  private final BlockingKeyQueue queue =
+      new BlockingKeyQueue(
           16, RateLimiter.exponential(Duration.ofMillis(20), Duration.ofMinutes(5)));
 
   /** Fills the queue. */

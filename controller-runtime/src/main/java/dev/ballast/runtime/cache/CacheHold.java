@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a shared cache open until it is closed. */
 public final class CacheHold<T> implements AutoCloseable {
   private final Kind<T> kind;
-  private final List<Feed> feeds;
+  private final List<Reflector> feeds;
   private final Runnable release;
 
-  CacheHold(Kind<T> kind, List<Feed> feeds, Runnable release) {
+  CacheHold(Kind<T> kind, List<Reflector> feeds, Runnable release) {
     this.kind = kind;
     this.feeds = feeds;
     this.release = release;
@@ -22,7 +22,7 @@ public final class CacheHold<T> implements AutoCloseable {
 
   /** Whether controllers may act on it. */
   public boolean isUsable() {
-    for (Feed feed : feeds) {
+    for (Reflector feed : feeds) {
       if (!feed.control().isUsable()) {
         return false;
       }
@@ -31,7 +31,7 @@ public final class CacheHold<T> implements AutoCloseable {
   }
 
   public Optional<Trouble> trouble() {
-    for (Feed feed : feeds) {
+    for (Reflector feed : feeds) {
       Optional<Trouble> trouble = feed.control().trouble();
       if (trouble.isPresent()) {
         return trouble;
@@ -55,7 +55,7 @@ public final class CacheHold<T> implements AutoCloseable {
     return () -> feeds.forEach(feed -> feed.store().unsubscribe(subscriber));
   }
 
-  List<Feed> feeds() {
+  List<Reflector> feeds() {
     return feeds;
   }
 

@@ -6,7 +6,7 @@ import dev.ballast.api.cache.Index;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Selector;
-import dev.ballast.runtime.cache.Store.Filing;
+import dev.ballast.runtime.cache.Store.IndexFunction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -28,7 +28,7 @@ final class CacheView<T> implements Cache<T>, AutoCloseable {
 
   private final CacheHold<T> hold;
   private final Mailbox mailbox;
-  private final Map<Index<T>, Filing> indexes = new ConcurrentHashMap<>();
+  private final Map<Index<T>, IndexFunction> indexes = new ConcurrentHashMap<>();
   private final List<Runnable> unsubscribe = new ArrayList<>();
   private volatile boolean closed;
 
@@ -39,7 +39,7 @@ final class CacheView<T> implements Cache<T>, AutoCloseable {
 
   @Override
   public Optional<T> get(Key key) {
-    for (Feed feed : hold.feeds()) {
+    for (Reflector feed : hold.feeds()) {
       Entry entry = feed.store().get(key);
       if (entry != null) {
         return Optional.of(hold.valueOf(entry));
@@ -55,13 +55,13 @@ final class CacheView<T> implements Cache<T>, AutoCloseable {
 
   @Override
   public List<T> in(String namespace) {
-    return collect(store -> store.filed(Filings.NAMESPACE, namespace), _ -> true);
+    return collect(store -> store.filed(IndexFunctions.NAMESPACE, namespace), _ -> true);
   }
 
   @Override
   public List<T> ownedBy(Metadata owner) {
     return collect(
-        store -> store.filed(Filings.CONTROLLER_UID, owner.uid()),
+        store -> store.filed(IndexFunctions.CONTROLLER_UID, owner.uid()),
         object -> owner.namespace().isEmpty() || owner.namespace().equals(object.namespace()));
   }
 
@@ -74,14 +74,16 @@ final class CacheView<T> implements Cache<T>, AutoCloseable {
 
   /** The objects that meet the selector's rarest required value, else the whole namespace. */
   private static List<Entry> candidates(Store store, String namespace, Selector selector) {
-    Filing best = Filings.NAMESPACE;
+    IndexFunction best = IndexFunctions.NAMESPACE;
     List<String> bestValues = List.of(namespace);
     int fewest = Integer.MAX_VALUE;
     for (Selector.Requirement requirement : selector.requirements()) {
       if (requirement.operator() == Selector.Operator.IN) {
-        var label = new Filings.Label(requirement.key());
+        var label = new IndexFunctions.Label(requirement.key());
         var values =
-            requirement.values().stream().map(it -> Filings.Label.value(namespace, it)).toList();
+            requirement.values().stream()
+                .map(it -> IndexFunctions.Label.value(namespace, it))
+                .toList();
         int count = values.stream().mapToInt(value -> store.count(label, value)).sum();
         if (count < fewest) {
           best = label;
@@ -101,7 +103,7 @@ final class CacheView<T> implements Cache<T>, AutoCloseable {
 
   @Override
   public List<T> by(Index<T> index, String value) {
-    Filing filing = indexes.computeIfAbsent(index, _ -> entry -> valuesOf(index, entry));
+    IndexFunction filing = indexes.computeIfAbsent(index, _ -> entry -> valuesOf(index, entry));
     List<T> found = collect(store -> store.filed(filing, value), _ -> true);
     if (closed) {
       dropIndexes(); // A reconcile that outlived its term must not pin its module.
@@ -141,7 +143,7 @@ final class CacheView<T> implements Cache<T>, AutoCloseable {
 
   private List<T> collect(Function<Store, List<Entry>> query, Predicate<Metadata> filter) {
     List<T> found = new ArrayList<>();
-    for (Feed feed : hold.feeds()) {
+    for (Reflector feed : hold.feeds()) {
       for (Entry entry : query.apply(feed.store())) {
         if (filter.test(entry.metadata())) {
           found.add(hold.valueOf(entry));

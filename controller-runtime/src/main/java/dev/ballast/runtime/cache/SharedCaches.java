@@ -24,10 +24,10 @@ public final class SharedCaches implements AutoCloseable {
   /** One cache: a feed for the cluster, or one for each watched namespace. */
   private static final class Shared {
     final Kind<?> kind;
-    final List<Feed> feeds;
+    final List<Reflector> feeds;
     int holders;
 
-    Shared(Kind<?> kind, List<Feed> feeds) {
+    Shared(Kind<?> kind, List<Reflector> feeds) {
       this.kind = kind;
       this.feeds = feeds;
     }
@@ -65,7 +65,7 @@ public final class SharedCaches implements AutoCloseable {
     if (shared == null) {
       shared = new Shared(kind, scopes(kind).map(scope -> feed(scope, kind.form())).toList());
       ofResource.add(shared);
-      shared.feeds.forEach(Feed::start);
+      shared.feeds.forEach(Reflector::start);
     }
     shared.holders++;
     Shared held = shared;
@@ -93,7 +93,7 @@ public final class SharedCaches implements AutoCloseable {
     return Stream.of(new Scope(type, "", "", kind.selector()));
   }
 
-  private Feed feed(Scope scope, Form<?> form) {
+  private Reflector feed(Scope scope, Form<?> form) {
     var resource = new Resource(scope.type());
     Consumer<Payload> tell =
         object -> {
@@ -103,12 +103,12 @@ public final class SharedCaches implements AutoCloseable {
             }
           }
         };
-    return new Feed(scope, form, transport, tell, onUsable);
+    return new Reflector(scope, form, transport, tell, onUsable);
   }
 
   private synchronized void release(Shared shared) {
     if (--shared.holders == 0) {
-      shared.feeds.forEach(Feed::close);
+      shared.feeds.forEach(Reflector::close);
       caches.computeIfPresent(
           new Resource(shared.kind.type()),
           (_, all) -> all.remove(shared) && all.isEmpty() ? null : all);
@@ -135,7 +135,7 @@ public final class SharedCaches implements AutoCloseable {
   /** The versions that a successor's caches must reach; empty while a watch owes us a removal. */
   public Optional<Map<String, Long>> versions() {
     Map<String, Long> versions = new HashMap<>();
-    for (Feed feed : feeds().toList()) {
+    for (Reflector feed : feeds().toList()) {
       if (feed.timeline().isBehind()) {
         return Optional.empty();
       }
@@ -168,17 +168,17 @@ public final class SharedCaches implements AutoCloseable {
     return ages;
   }
 
-  Stream<Feed> feedsOf(ResourceType type) {
+  Stream<Reflector> feedsOf(ResourceType type) {
     return caches.getOrDefault(new Resource(type), List.of()).stream()
         .flatMap(shared -> shared.feeds.stream());
   }
 
-  private Stream<Feed> feeds() {
+  private Stream<Reflector> feeds() {
     return caches.values().stream().flatMap(List::stream).flatMap(shared -> shared.feeds.stream());
   }
 
   @Override
   public void close() {
-    feeds().forEach(Feed::close);
+    feeds().forEach(Reflector::close);
   }
 }

@@ -19,10 +19,10 @@ final class Store {
   }
 
   /** An index, built on first use. Equal instances are one index. */
-  interface Filing extends Function<Entry, Collection<String>> {}
+  interface IndexFunction extends Function<Entry, Collection<String>> {}
 
   private final Map<Key, Entry> entries = new HashMap<>();
-  private final Map<Filing, Map<String, Set<Key>>> indexes = new HashMap<>();
+  private final Map<IndexFunction, Map<String, Set<Key>>> indexes = new HashMap<>();
   private final List<Subscriber> subscribers = new ArrayList<>();
 
   synchronized @Nullable Entry get(Key key) {
@@ -33,18 +33,18 @@ final class Store {
     return new ArrayList<>(entries.values());
   }
 
-  synchronized List<Entry> filed(Filing filing, String value) {
+  synchronized List<Entry> filed(IndexFunction filing, String value) {
     Set<Key> keys = index(filing).getOrDefault(value, Set.of());
     List<Entry> found = new ArrayList<>(keys.size());
     keys.forEach(key -> found.add(entries.get(key)));
     return found;
   }
 
-  synchronized int count(Filing filing, String value) {
+  synchronized int count(IndexFunction filing, String value) {
     return index(filing).getOrDefault(value, Set.of()).size();
   }
 
-  synchronized void dropIndex(Filing filing) {
+  synchronized void dropIndex(IndexFunction filing) {
     indexes.remove(filing);
   }
 
@@ -86,7 +86,7 @@ final class Store {
     return !vanished.isEmpty();
   }
 
-  private Map<String, Set<Key>> index(Filing filing) {
+  private Map<String, Set<Key>> index(IndexFunction filing) {
     return indexes.computeIfAbsent(
         filing,
         _ -> {

@@ -35,7 +35,7 @@ public final class WriteThrough {
 
   /** The server holds {@code reply}, which was asked for in {@code format}. */
   public void written(ResourceType type, Payload reply, Metadata metadata, Format format) {
-    for (Feed feed : feeds(type, metadata.key())) {
+    for (Reflector feed : feeds(type, metadata.key())) {
       Format needed = Format.of(feed.form());
       if (!feed.scope().selector().matches(metadata.labels())) {
         feed.timeline().left(metadata);
@@ -72,7 +72,7 @@ public final class WriteThrough {
     caches.require(Map.of());
   }
 
-  private List<Feed> feeds(ResourceType type, Key key) {
+  private List<Reflector> feeds(ResourceType type, Key key) {
     return caches.feedsOf(type).filter(feed -> feed.scope().covers(key)).toList();
   }
 }

@@ -1,6 +1,6 @@
 package dev.ballast.runtime.coexistence;
 
-import dev.ballast.runtime.election.Sighting;
+import dev.ballast.runtime.election.ObservedLease;
 import dev.ballast.runtime.wire.Payload.ManagedFields;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,7 +58,7 @@ final class Rivalry {
   }
 
   /** Takes in the stock Lease as read at {@code readAt}, and says whether that ends the rivalry. */
-  boolean ends(Sighting stock, long readAt) {
+  boolean ends(ObservedLease stock, long readAt) {
     if (!active || readAt - lastWrite < 0) {
       return false;
     }

@@ -3,8 +3,8 @@ package dev.ballast.runtime.coexistence;
 import dev.ballast.runtime.connection.Connection;
 import dev.ballast.runtime.connection.JsonApi;
 import dev.ballast.runtime.election.Lease;
+import dev.ballast.runtime.election.ObservedLease;
 import dev.ballast.runtime.election.RemoteLease;
-import dev.ballast.runtime.election.Sighting;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -19,7 +19,7 @@ final class StockLease {
   private static final Duration AFTER_REFUSAL = Duration.ofMinutes(1);
 
   private final RemoteLease remote;
-  private @Nullable Sighting last;
+  private @Nullable ObservedLease last;
   private long mayReadAt = System.nanoTime();
   private boolean refusalReported;
   private volatile Optional<Boolean> held = Optional.empty();
@@ -33,14 +33,14 @@ final class StockLease {
     return held;
   }
 
-  Optional<Sighting> read() {
+  Optional<ObservedLease> read() {
     if (System.nanoTime() - mayReadAt < 0) {
       return Optional.empty();
     }
     try {
       Lease lease = remote.read();
       long now = System.nanoTime();
-      last = last == null ? Sighting.first(lease, now) : last.then(lease, now);
+      last = last == null ? ObservedLease.first(lease, now) : last.then(lease, now);
       held = Optional.of(!last.isLapsed(now));
       return Optional.of(last);
     } catch (IOException e) {

@@ -8,7 +8,7 @@ import dev.ballast.runtime.HostedController;
 import dev.ballast.runtime.connection.Connection;
 import dev.ballast.runtime.connection.JsonApi;
 import dev.ballast.runtime.election.ElectionOptions;
-import dev.ballast.runtime.election.Sighting;
+import dev.ballast.runtime.election.ObservedLease;
 import dev.ballast.runtime.wire.Payload;
 import java.io.IOException;
 import java.time.Duration;
@@ -180,7 +180,7 @@ public final class TwoWriters implements AutoCloseable {
       }
     }
 
-    synchronized void review(Sighting stock, long readAt) {
+    synchronized void review(ObservedLease stock, long readAt) {
       if (rivalry.ends(stock, readAt)) {
         log.info(
             "{} resumes: the stock manager that wrote {} has gone",

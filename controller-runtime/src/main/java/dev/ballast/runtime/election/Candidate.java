@@ -24,9 +24,9 @@ final class Candidate {
   private final String identity;
   private final ElectionOptions options;
   private final LeaseStore store;
-  private final Office office;
+  private final LeaderCallbacks office;
   private final LongSupplier nanoTime;
-  private volatile @Nullable Sighting sighting;
+  private volatile @Nullable ObservedLease sighting;
   private volatile @Nullable Tenure tenure;
   private volatile boolean retiring;
   private volatile boolean mayHold;
@@ -35,7 +35,7 @@ final class Candidate {
       String identity,
       ElectionOptions options,
       LeaseStore store,
-      Office office,
+      LeaderCallbacks office,
       LongSupplier nanoTime) {
     this.identity = identity;
     this.options = options;
@@ -52,7 +52,7 @@ final class Candidate {
   /** Renews, acquires or observes, and returns how long to wait before the next step. */
   Duration step() throws IOException {
     try {
-      Sighting known = sighting;
+      ObservedLease known = sighting;
       if (known != null
           && leads()
           && known.lease().holder().equals(identity)
@@ -67,7 +67,7 @@ final class Candidate {
     }
   }
 
-  private Duration contest(Sighting seen) throws IOException {
+  private Duration contest(ObservedLease seen) throws IOException {
     Lease lease = seen.lease();
     long now = nanoTime.getAsLong();
     if (lease.holder().equals(identity) || (!lease.exists() && leads())) {
@@ -82,9 +82,9 @@ final class Candidate {
     return Duration.ofNanos(Math.min(seen.lapsesAt() - now, options.retryPeriod().toNanos()));
   }
 
-  private Sighting look() throws IOException {
-    Sighting before = sighting;
-    Sighting seen = see(store.read());
+  private ObservedLease look() throws IOException {
+    ObservedLease before = sighting;
+    ObservedLease seen = see(store.read());
     String holder = seen.lease().holder();
     mayHold = holder.equals(identity);
     if (!holder.isEmpty()
@@ -95,10 +95,10 @@ final class Candidate {
     return seen;
   }
 
-  private Sighting see(Lease lease) {
-    Sighting before = sighting;
+  private ObservedLease see(Lease lease) {
+    ObservedLease before = sighting;
     long now = nanoTime.getAsLong();
-    Sighting seen = before == null ? Sighting.first(lease, now) : before.then(lease, now);
+    ObservedLease seen = before == null ? ObservedLease.first(lease, now) : before.then(lease, now);
     sighting = seen;
     return seen;
   }

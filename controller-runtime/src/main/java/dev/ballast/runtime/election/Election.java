@@ -47,7 +47,7 @@ public final class Election {
   private String watchedHolder = "";
 
   /** Prepares an election, which {@link #start} begins. */
-  public Election(Connection connection, ElectionOptions options, Office office) {
+  public Election(Connection connection, ElectionOptions options, LeaderCallbacks office) {
     this.options = options;
     // One request that hangs must leave time for another.
     Duration deadline = Duration.ofMillis(Math.max(2000, options.renewDeadline().toMillis() / 2));

@@ -1,6 +1,6 @@
 package dev.ballast.runtime.metrics;
 
-import dev.ballast.runtime.queue.BlockingSchedule;
+import dev.ballast.runtime.queue.BlockingKeyQueue;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.core.metrics.Histogram;
@@ -27,7 +27,7 @@ public final class QueueMetrics {
     private final String label = name().toLowerCase(Locale.ROOT);
   }
 
-  private final Map<String, BlockingSchedule> queues = new ConcurrentHashMap<>();
+  private final Map<String, BlockingKeyQueue> queues = new ConcurrentHashMap<>();
   private final PrometheusRegistry registry;
   private final Counter adds;
   private final Counter retries;
@@ -45,7 +45,7 @@ public final class QueueMetrics {
     waits =
         histogram("workqueue_queue_duration_seconds", "How long a ready key waits for a worker.");
     work = histogram("workqueue_work_duration_seconds", "How long a reconcile takes.");
-    gauge("workqueue_depth", "Keys that wait for a worker.", BlockingSchedule::depth);
+    gauge("workqueue_depth", "Keys that wait for a worker.", BlockingKeyQueue::depth);
     gauge(
         "workqueue_unfinished_work_seconds",
         "The summed age of the running reconciles.",
@@ -57,7 +57,7 @@ public final class QueueMetrics {
   }
 
   /** Starts the series of one queue. */
-  public Series of(String controller, String name, BlockingSchedule queue) {
+  public Series of(String controller, String name, BlockingKeyQueue queue) {
     queues.put(name, queue);
     adds.initLabelValues(name);
     retries.initLabelValues(name);
@@ -68,10 +68,10 @@ public final class QueueMetrics {
   public final class Series implements AutoCloseable {
     private final String controller;
     private final String name;
-    private final BlockingSchedule queue;
+    private final BlockingKeyQueue queue;
     private boolean closed;
 
-    private Series(String controller, String name, BlockingSchedule queue) {
+    private Series(String controller, String name, BlockingKeyQueue queue) {
       this.controller = controller;
       this.name = name;
       this.queue = queue;
@@ -119,7 +119,7 @@ public final class QueueMetrics {
         .register(registry);
   }
 
-  private void gauge(String name, String help, ToDoubleFunction<BlockingSchedule> value) {
+  private void gauge(String name, String help, ToDoubleFunction<BlockingKeyQueue> value) {
     GaugeWithCallback.builder()
         .name(name)
         .help(help)

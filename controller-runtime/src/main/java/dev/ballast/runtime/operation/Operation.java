@@ -29,7 +29,7 @@ public final class Operation implements AutoCloseable {
   private final TwoWriters twoWriters;
   private final boolean guarded;
   private final boolean reportsStockLease;
-  private final Condition condition;
+  private final HealthChecks condition;
   private final Optional<Endpoints> endpoints;
   private final Optional<DryRun> dryRun;
   private boolean closed;
@@ -41,7 +41,7 @@ public final class Operation implements AutoCloseable {
       OperationOptions options) {
     this.host = host;
     Optional<ElectionOptions> lease = options.election().filter(_ -> !options.dryRun());
-    election = lease.map(named -> new Election(connection, named, new HostOffice(host)));
+    election = lease.map(named -> new Election(connection, named, new HostCallbacks(host)));
     twoWriters = new TwoWriters(connection, host);
     guarded = !options.dryRun() && lease.filter(TwoWriters::areExcludedBy).isEmpty();
     // An instance that is elected in a tenant's namespace has no rights in the control plane's.
@@ -49,7 +49,7 @@ public final class Operation implements AutoCloseable {
         options.serving().isPresent()
             && lease.stream()
                 .allMatch(named -> named.namespace().equals(ElectionOptions.DEFAULT.namespace()));
-    condition = new Condition(host, election, twoWriters);
+    condition = new HealthChecks(host, election, twoWriters);
     if (options.serving().isPresent()) {
       ProcessMetrics.register(registry, options.version());
       condition.register(registry);

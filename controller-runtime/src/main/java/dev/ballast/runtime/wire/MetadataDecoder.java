@@ -14,9 +14,9 @@ import java.util.Map;
 
 /** Reads {@link Metadata} from an encoded ObjectMeta, past its annotations and managed fields. */
 final class MetadataDecoder {
-  static final Recent<String> WORDS = new Recent<>();
-  private static final Recent<Map<String, String>> LABELS = new Recent<>();
-  private static final Recent<List<Owner>> OWNERS = new Recent<>();
+  static final Interner<String> WORDS = new Interner<>();
+  private static final Interner<Map<String, String>> LABELS = new Interner<>();
+  private static final Interner<List<Owner>> OWNERS = new Interner<>();
 
   private MetadataDecoder() {}
 

@@ -18,7 +18,7 @@ import java.util.Set;
 final class PodDecoder {
   private static final ByteString DELETION_COST =
       ByteString.copyFromUtf8("controller.kubernetes.io/pod-deletion-cost");
-  private static final Recent<Pod.Requests> REQUESTS = new Recent<>();
+  private static final Interner<Pod.Requests> REQUESTS = new Interner<>();
 
   private final List<Pod.Container> containers = new ArrayList<>();
   private final Set<String> sidecars = new HashSet<>();

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a pod's status, and picks the one cause that best says why it is not ready. */
 final class PodStatusDecoder {
   private static final int MESSAGE_LIMIT = 256;
-  private static final Recent<Trouble> TROUBLES = new Recent<>();
+  private static final Interner<Trouble> TROUBLES = new Interner<>();
 
   /** What a container says while it merely waits its turn; any other reason tells more. */
   private static final Set<String> ROUTINE = Set.of("PodInitializing", "ContainerCreating");

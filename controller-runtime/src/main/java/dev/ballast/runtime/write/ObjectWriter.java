@@ -65,7 +65,7 @@ public final class ObjectWriter implements Writer {
     Editable before = Editable.of(current);
     Editable after = Editable.of(next);
     Key key = before.key();
-    if (Sameness.same(before.value(), after.value())) {
+    if (SemanticEquality.same(before.value(), after.value())) {
       pacing.settled(kind.type(), key);
       return current;
     }

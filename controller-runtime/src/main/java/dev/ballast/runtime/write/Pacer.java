@@ -30,12 +30,12 @@ public final class Pacer implements AutoCloseable {
   }
 
   private final Map<Key, Deferred> deferred = new HashMap<>();
-  private final Room room;
+  private final StatusRateLimiter room;
   private final LongSupplier nanoTime;
   private final Consumer<Key> wake;
 
   /** {@code wake} reconciles a key whose turn in the room has come. */
-  public Pacer(Room room, LongSupplier nanoTime, Consumer<Key> wake) {
+  public Pacer(StatusRateLimiter room, LongSupplier nanoTime, Consumer<Key> wake) {
     this.room = room;
     this.nanoTime = nanoTime;
     this.wake = wake;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ballast.api.object.Json;
 import dev.ballast.runtime.election.Lease;
-import dev.ballast.runtime.election.Sighting;
+import dev.ballast.runtime.election.ObservedLease;
 import dev.ballast.runtime.wire.Payload.ManagedFields;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,7 +57,7 @@ class RivalryTest {
   @Test
   void aLapsedOrReleasedLeaseServesAsWell() {
     stockWrites(5);
-    Sighting abandoned = Sighting.first(heldBy("a"), at(6));
+    ObservedLease abandoned = ObservedLease.first(heldBy("a"), at(6));
     rivalry.ends(abandoned, at(6));
     assertThat(rivalry.ends(abandoned.then(heldBy("a"), at(65)), at(65))).isTrue();
 
@@ -92,7 +92,7 @@ class RivalryTest {
   }
 
   private boolean endsWith(String holder, int second) {
-    return rivalry.ends(Sighting.first(heldBy(holder), at(second)), at(second));
+    return rivalry.ends(ObservedLease.first(heldBy(holder), at(second)), at(second));
   }
 
   private static Lease heldBy(String holder) {

@@ -32,7 +32,7 @@ final class SimulatedElection {
     return stored;
   }
 
-  final class Instance implements LeaseStore, Office {
+  final class Instance implements LeaseStore, LeaderCallbacks {
     final Candidate candidate;
     final List<Tenure> tenures = new ArrayList<>();
     Optional<Map<String, Long>> inherited = Optional.empty();

@@ -24,7 +24,7 @@ class PacerTest {
   private static final Key A = Key.of("a");
 
   private long now;
-  private final Room room = new Room(0);
+  private final StatusRateLimiter room = new StatusRateLimiter(0);
   private final List<Key> called = new ArrayList<>();
   private final Pacer pacer = new Pacer(room, () -> now, called::add);
 
@@ -62,12 +62,12 @@ class PacerTest {
   void idleWritesKeepTheirRatesHoweverManyObjectsChurnAndNoneStarves(
       @ForAll @IntRange(min = 1, max = 200) int objects, @ForAll long seed) {
     var random = new Random(seed);
-    var line = new Room(0);
+    var line = new StatusRateLimiter(0);
     var subject = new Pacer(line, () -> now, _ -> {});
     List<Long> writes = new ArrayList<>();
     Map<Key, Long> lastWrite = new HashMap<>();
     for (long tick = 0; tick < 10 * (60 + 2L * objects); tick++) {
-      now = tick * Room.SPACING.toNanos() / 10;
+      now = tick * StatusRateLimiter.SPACING.toNanos() / 10;
       if (tick % 10 == 0) {
         line.callNext();
       }

@@ -1,0 +1,152 @@
+package dev.ballast.runtime.queue;
+
+import static dev.ballast.runtime.queue.KeyQueue.Cause.CHANGE;
+import static dev.ballast.runtime.queue.KeyQueue.Cause.NEW_SPEC;
+import static dev.ballast.runtime.queue.KeyQueue.Cause.SCAN;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ballast.api.object.Key;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class KeyQueueTest {
+  private static final long SECOND = Duration.ofSeconds(1).toNanos();
+  private static final Key A = new Key("ns", "a");
+
+  private final KeyQueue schedule = new KeyQueue(2);
+
+  private List<String> drain(long now) {
+    List<String> order = new ArrayList<>();
+    for (var turn = schedule.take(now); turn != null; turn = schedule.take(now)) {
+      order.add(turn.key().toString());
+      schedule.done(turn.key(), now);
+    }
+    return order;
+  }
+
+  private void failFor(Duration wait) {
+    schedule.add(A, CHANGE, 0);
+    schedule.failed(schedule.take(0).key(), wait, 0);
+  }
+
+  @Test
+  void changesDuringAReconcileCauseExactlyOneMore() {
+    schedule.add(A, CHANGE, 0);
+    assertThat(schedule.take(0).key()).isEqualTo(A);
+    schedule.add(A, CHANGE, 0);
+    schedule.add(A, CHANGE, 0);
+    assertThat(schedule.take(0)).isNull();
+    schedule.done(A, 0);
+    assertThat(drain(0)).containsExactly("ns/a");
+  }
+
+  @Test
+  void changesGoAheadOfTheScanAndNamespacesTakeTurns() {
+    schedule.add(new Key("old", "1"), SCAN, 0);
+    List.of("1", "2", "3").forEach(name -> schedule.add(new Key("busy", name), CHANGE, 0));
+    schedule.add(new Key("calm", "1"), NEW_SPEC, 0);
+    assertThat(drain(0)).containsExactly("busy/1", "calm/1", "busy/2", "busy/3", "old/1");
+  }
+
+  @Test
+  void aFloodOfChangesDoesNotStarveTheScan() {
+    schedule.add(new Key("old", "1"), SCAN, 0);
+    for (int n = 0; n < 100; n++) {
+      schedule.add(new Key("busy", "" + n), CHANGE, 0);
+    }
+    assertThat(drain(0).indexOf("old/1")).isEqualTo(7);
+  }
+
+  @Test
+  void aFailedKeyWaitsOutItsBackOff() {
+    failFor(Duration.ofSeconds(60));
+    assertThat(schedule.nextChange()).isEqualTo(60 * SECOND);
+    assertThat(drain(59 * SECOND)).isEmpty();
+    assertThat(drain(60 * SECOND)).containsExactly("ns/a");
+  }
+
+  @Test
+  void aNewSpecSkipsTheBackOff() {
+    failFor(Duration.ofSeconds(60));
+    schedule.add(A, NEW_SPEC, 0);
+    assertThat(drain(0)).containsExactly("ns/a");
+    assertThat(drain(60 * SECOND)).isEmpty();
+  }
+
+  @Test
+  void anyOtherChangeShortensTheBackOffToASecond() {
+    failFor(Duration.ofSeconds(60));
+    schedule.add(A, CHANGE, 0);
+    assertThat(drain(0)).isEmpty();
+    assertThat(drain(SECOND)).containsExactly("ns/a");
+  }
+
+  @Test
+  void foldedChangesCostOneReconcile() {
+    schedule.fold(A, Duration.ofSeconds(2), 0);
+    schedule.fold(A, Duration.ofSeconds(2), SECOND);
+    assertThat(drain(2 * SECOND)).containsExactly("ns/a");
+    assertThat(drain(9 * SECOND)).isEmpty();
+  }
+
+  @Test
+  void hangingReconcilesHoldNoCapacityThatOthersNeed() {
+    List.of("1", "2", "3").forEach(name -> schedule.add(new Key("hung", name), CHANGE, 0));
+    schedule.take(0);
+    schedule.take(0);
+    assertThat(schedule.take(0)).isNull();
+    schedule.add(A, CHANGE, 0);
+    assertThat(drain(0)).containsExactly("ns/a");
+    assertThat(drain(Workers.STALLED.toNanos())).containsExactly("hung/3");
+  }
+
+  @Property(tries = 200, seed = "1")
+  void noKeyRunsTwiceAtOnceAndNoChangeIsLost(@ForAll long seed) {
+    var random = new Random(seed);
+    var subject = new KeyQueue(3);
+    Set<Key> unseen = new HashSet<>();
+    List<Key> running = new ArrayList<>();
+    long now = 0;
+    for (int step = 0;
+        step < 300
+            || !running.isEmpty()
+            || subject.nextChange() < Long.MAX_VALUE
+            || subject.depth() > 0;
+        step++) {
+      now += random.nextLong(SECOND / 5);
+      boolean lively = step < 300;
+      if (lively) {
+        var key = new Key("ns" + random.nextInt(3), "" + random.nextInt(3));
+        unseen.add(key);
+        if (random.nextBoolean()) {
+          subject.add(key, List.of(SCAN, CHANGE, NEW_SPEC).get(random.nextInt(3)), now);
+        } else {
+          subject.addAt(key, now + random.nextLong(SECOND));
+        }
+      }
+      var turn = subject.take(now);
+      if (turn != null) {
+        assertThat(running).doesNotContain(turn.key());
+        running.add(turn.key());
+        unseen.remove(turn.key());
+      }
+      if (!running.isEmpty() && random.nextBoolean()) {
+        Key ended = running.remove(random.nextInt(running.size()));
+        if (lively && random.nextBoolean()) {
+          unseen.add(ended);
+          subject.failed(ended, Duration.ofSeconds(3), now);
+        } else {
+          subject.done(ended, now);
+        }
+      }
+    }
+    assertThat(unseen).isEmpty();
+  }
+}

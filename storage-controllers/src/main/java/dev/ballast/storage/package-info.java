@@ -1,0 +1,5 @@
+/** Volumes, attachments and device claims. */
+@NullMarked
+package dev.ballast.storage;
+
+import org.jspecify.annotations.NullMarked;
