@@ -2,6 +2,7 @@ package dev.ballast.housekeeping;
 
 import dev.ballast.api.Controller;
 import dev.ballast.api.ControllerModule;
+import dev.ballast.api.Flags;
 import dev.ballast.api.command.Explainer;
 import dev.ballast.housekeeping.defaults.NamespaceDefaults;
 import dev.ballast.housekeeping.garbage.GarbageCollection;
@@ -9,6 +10,7 @@ import dev.ballast.housekeeping.namespace.NamespaceDeletion;
 import dev.ballast.housekeeping.namespace.NamespaceExplainer;
 import dev.ballast.housekeeping.pods.PodCollection;
 import java.util.List;
+import java.util.Optional;
 
 /** The five housekeeping controllers, under upstream's names, flags and identities. */
 public final class HousekeepingModule implements ControllerModule {
@@ -20,6 +22,13 @@ public final class HousekeepingModule implements ControllerModule {
         NamespaceDefaults.serviceAccounts(),
         NamespaceDefaults.rootCa(),
         PodCollection.controller());
+  }
+
+  @Override
+  public Optional<String> skipped(String controller, Flags flags) {
+    return controller.equals(GarbageCollection.NAME)
+        ? GarbageCollection.skipped(flags)
+        : Optional.empty();
   }
 
   @Override

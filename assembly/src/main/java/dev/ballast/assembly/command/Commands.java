@@ -1,6 +1,6 @@
 package dev.ballast.assembly.command;
 
-import dev.ballast.api.command.Explainer;
+import dev.ballast.api.ControllerModule;
 import dev.ballast.api.command.Session;
 import dev.ballast.assembly.demo.DemoCommand;
 import dev.ballast.assembly.explain.ExplainCommand;
@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -46,20 +45,15 @@ record Commands(Modules modules, Session session, Supplier<GivenFlags> flags) {
 
   private List<Object> own() {
     return List.of(
-        new ExplainCommand(session, modules.all().stream().flatMap(Commands::explainers).toList()),
+        new ExplainCommand(
+            session,
+            modules.all().stream()
+                .flatMap(it -> it.ask(ControllerModule::explainers).stream())
+                .toList()),
         new ControllersCommand(modules, flags, session.out()),
         new ManifestsCommand(modules, flags, session.out()),
         new DemoCommand(),
         new CompletionCommand(session.out()));
-  }
-
-  private static Stream<Explainer> explainers(LoadedModule module) {
-    try {
-      return module.entry().explainers().stream();
-    } catch (RuntimeException | LinkageError e) {
-      LOG.error("{} cannot add its explainers: {}", module, e.toString());
-      return Stream.empty();
-    }
   }
 
   private void addFrom(LoadedModule module, Map<String, Object> commands) {

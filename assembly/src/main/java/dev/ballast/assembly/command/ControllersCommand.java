@@ -1,15 +1,22 @@
 package dev.ballast.assembly.command;
 
-import dev.ballast.api.Controller;
+import dev.ballast.api.command.CommandException;
+import dev.ballast.assembly.flags.CoreFlags;
 import dev.ballast.assembly.flags.GivenFlags;
-import dev.ballast.assembly.flags.Lineup;
-import dev.ballast.assembly.modules.LoadedModule;
+import dev.ballast.assembly.flags.Selection;
 import dev.ballast.assembly.modules.Modules;
+import dev.ballast.assembly.selection.EnabledControllers;
+import dev.ballast.assembly.selection.EnabledControllers.Entry;
+import dev.ballast.assembly.selection.LaterControllers;
+import dev.ballast.assembly.selection.OfflineSelection;
+import dev.ballast.assembly.selection.StockFlag;
 import dev.ballast.assembly.text.Visible;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,6 +25,8 @@ import picocli.CommandLine.Option;
     name = "controllers",
     description = "List the controllers, and which of them the manager's flags would run.")
 final class ControllersCommand implements Runnable {
+  private static final Logger LOG = LoggerFactory.getLogger("Ballast");
+
   private final Modules modules;
   private final Supplier<GivenFlags> flags;
   private final PrintWriter out;
@@ -28,6 +37,13 @@ final class ControllersCommand implements Runnable {
           "Print the --controllers value with which kube-controller-manager runs the rest.")
   boolean stockFlag;
 
+  @Option(
+      names = "--stock-controllers",
+      paramLabel = "VALUE",
+      description =
+          "The stock manager's present --controllers, of which --stock-flag keeps the rest.")
+  @Nullable String stockControllers;
+
   ControllersCommand(Modules modules, Supplier<GivenFlags> flags, PrintWriter out) {
     this.modules = modules;
     this.flags = flags;
@@ -36,26 +52,28 @@ final class ControllersCommand implements Runnable {
 
   @Override
   public void run() {
-    var lineup = new Lineup(flags.get());
-    lineup.review(modules.controllers()).forEach(LoggerFactory.getLogger(getClass())::warn);
+    if (stockControllers != null && !stockFlag) {
+      throw new CommandException("--stock-controllers needs --stock-flag");
+    }
+    EnabledControllers enabled = OfflineSelection.of(flags.get(), modules.all());
     if (stockFlag) {
-      out.println(lineup.stockFlag(modules.controllers()));
+      StockFlag stock = stockFlag(enabled);
+      stock.warnings().forEach(LOG::warn);
+      OfflineSelection.warnOfLater(enabled);
+      out.println(stock.value());
       return;
     }
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("NAME", "ALIASES", "MODULE", "VERSION", "STATE"));
-    for (LoadedModule module : modules.all()) {
-      for (Controller<?> controller : module.controllers()) {
-        String aliases =
-            controller.aliases().isEmpty() ? "-" : String.join(",", controller.aliases());
-        rows.add(
-            List.of(
-                controller.name(),
-                aliases,
-                module.name(),
-                module.version(),
-                state(lineup, controller)));
-      }
+    for (Entry entry : enabled.entries()) {
+      List<String> aliases = entry.names().stream().skip(1).toList();
+      rows.add(
+          List.of(
+              entry.name(),
+              aliases.isEmpty() ? "-" : String.join(",", aliases),
+              entry.module().name(),
+              entry.module().version(),
+              state(entry)));
     }
     modules
         .refused()
@@ -64,11 +82,34 @@ final class ControllersCommand implements Runnable {
     print(rows);
   }
 
-  private static String state(Lineup lineup, Controller<?> controller) {
-    return switch (lineup.choice(controller)) {
+  private StockFlag stockFlag(EnabledControllers enabled) {
+    if (stockControllers == null) {
+      StockFlag assumed = StockFlag.assumed(flags.get().get(CoreFlags.CONTROLLERS), enabled);
+      LOG.warn(
+          "This assumes that the stock manager now has --controllers={}. If not, give its value as"
+              + " --stock-controllers",
+          String.join(",", assumed.present().items()));
+      return assumed;
+    }
+    try {
+      return new StockFlag(Selection.parse(stockControllers), enabled);
+    } catch (IllegalArgumentException e) {
+      throw new CommandException("--stock-controllers: " + e.getMessage());
+    }
+  }
+
+  private String state(Entry entry) {
+    return switch (entry.state()) {
       case OFF -> "off";
-      case NAMED -> "on";
-      case BY_STAR -> controller.offByDefault().isPresent() ? "on, if the cluster needs it" : "on";
+      case SKIPPED -> "off: " + entry.reason();
+      case HELD_BACK ->
+          LaterControllers.byFlags(flags.get()).isPresent()
+              ? "off: --later-controllers is false"
+              : "on, unless the stock manager has a Lease";
+      case ON ->
+          entry.named() || entry.controller().offByDefault().isEmpty()
+              ? "on"
+              : "on, if the cluster needs it";
     };
   }
 

@@ -63,8 +63,9 @@ final class Grammar {
    */
   void keepForLaterModules(List<String> words) {
     for (String word : words) {
-      String name = optionName(word);
+      String name = Spelling.dashed(optionName(word));
       if (name.length() > 2
+          && !root.optionsMap().containsKey(optionName(word))
           && !Nearest.to(name, root.optionsMap().keySet()).isTypo()
           && !root.optionsMap().containsKey(name)) {
         LoggerFactory.getLogger(Grammar.class).warn("No module has the flag {} yet", name);
@@ -78,7 +79,7 @@ final class Grammar {
     CommandLine line =
         Options.parseLikeGo(new CommandLine(root)).setOut(terminal.out()).setErr(terminal.err());
     try {
-      ParseResult parsed = line.parseArgs(arguments);
+      ParseResult parsed = line.parseArgs(Spelling.asDeclared(root, arguments));
       refuseManagerFlags(parsed);
       return parsed;
     } catch (ParameterException e) {

@@ -34,7 +34,7 @@ record Preview(GivenFlags flags, List<String> unmatched) {
       String word = words.next();
       String[] parts =
           word.replaceFirst("^-v(?:=?(.+))?$", word.length() == 2 ? "--v" : "--v=$1").split("=", 2);
-      Flag<?> flag = known.get(parts[0]);
+      Flag<?> flag = known.get(Spelling.dashed(parts[0]));
       boolean takesNext = flag != null && parts.length == 1 && flag.type() != Boolean.class;
       if (flag == null || (takesNext && !words.hasNext())) {
         unmatched.add(word);

@@ -1,5 +1,6 @@
 package dev.ballast.assembly.flags;
 
+import dev.ballast.api.FeatureGate;
 import dev.ballast.api.Flag;
 import dev.ballast.assembly.logging.LogFormat;
 import java.util.List;
@@ -31,8 +32,12 @@ public final class CoreFlags {
           "*",
           "What to run: 'name' turns one on, '-name' turns it off, and '*' is all the others.",
           Selection::parse);
-  public static final Flag<Boolean> GARBAGE_COLLECTOR =
-      Flag.toggle("enable-garbage-collector", true, "Must match the API server's flag.");
+  public static final Flag<Boolean> LATER_CONTROLLERS =
+      Flag.toggle(
+          "later-controllers",
+          false,
+          "Whether --controllers also selects those that Ballast's first release lacked. Unset, it"
+              + " does unless the stock manager has a Lease of its own.");
   public static final Flag<Boolean> MODULES_ONLY =
       Flag.toggle(
           "modules-only",
@@ -72,7 +77,8 @@ public final class CoreFlags {
   public static final List<Flag<?>> MANAGER =
       List.of(
           CONTROLLERS,
-          GARBAGE_COLLECTOR,
+          LATER_CONTROLLERS,
+          FeatureGate.FLAG,
           MODULES_ONLY,
           WATCH_NAMESPACES,
           SERVICE_ACCOUNTS,

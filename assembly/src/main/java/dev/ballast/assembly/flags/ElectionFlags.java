@@ -9,6 +9,9 @@ import java.util.Optional;
 
 /** Upstream's {@code --leader-elect*} flags. */
 public final class ElectionFlags {
+  /** The name of the stock manager's Lease. */
+  public static final String STOCK_LEASE = "kube-controller-manager";
+
   public static final Flag<String> NAME =
       Flag.text("leader-elect-resource-name", "ballast", "The Lease's name.");
   private static final Flag<String> NAMESPACE =
@@ -35,6 +38,13 @@ public final class ElectionFlags {
       List.of(ELECT, NAME, NAMESPACE, LOCK, DURATION, DEADLINE, RETRY);
 
   private ElectionFlags() {}
+
+  /** Whether Ballast competes for the stock manager's own Lease, so that only one of them leads. */
+  public static boolean electsOnStockLease(GivenFlags flags) {
+    return flags.get(ELECT)
+        && flags.get(NAME).equals(STOCK_LEASE)
+        && flags.nonEmpty(NAMESPACE).stream().allMatch(ManagerFlags.SYSTEM_NAMESPACE::equals);
+  }
 
   /** The election, if there is one, in {@code home} unless a flag says otherwise. */
   public static Optional<ElectionOptions> read(GivenFlags flags, String home) {

@@ -39,7 +39,10 @@ public final class GivenFlags implements Flags {
   /** Throws {@link CommandException} for a value that does not parse. */
   @Override
   public <T> T get(Flag<T> flag) {
-    String text = texts.getOrDefault(flag.name(), flag.fallback());
+    // A flag whose module was not there at the start is kept with dashes.
+    String text =
+        texts.getOrDefault(
+            flag.name(), texts.getOrDefault(flag.name().replace('_', '-'), flag.fallback()));
     try {
       return flag.parser().apply(text);
     } catch (NumberFormatException _) {
@@ -48,6 +51,11 @@ public final class GivenFlags implements Flags {
     } catch (IllegalArgumentException e) {
       throw new CommandException("--%s: %s".formatted(flag.name(), e.getMessage()));
     }
+  }
+
+  /** Whether {@code flag} is on the command line. */
+  public boolean has(Flag<?> flag) {
+    return texts.containsKey(flag.name());
   }
 
   /** The value of a text flag, unless it is empty. */

@@ -37,7 +37,7 @@ public record Selection(List<String> items) {
   }
 
   /** The names that it turns on or off. */
-  List<String> mentioned() {
+  public List<String> mentioned() {
     return items.stream().filter(item -> !item.equals("*")).map(Selection::bare).toList();
   }
 

@@ -1,11 +1,12 @@
 package dev.ballast.assembly.manager;
 
-import dev.ballast.api.Controller;
+import dev.ballast.api.command.CommandException;
 import dev.ballast.assembly.flags.GivenFlags;
-import dev.ballast.assembly.flags.Lineup;
-import dev.ballast.assembly.flags.Selection.Choice;
 import dev.ballast.assembly.modules.Lifecycle;
 import dev.ballast.assembly.modules.LoadedModule;
+import dev.ballast.assembly.selection.EnabledControllers;
+import dev.ballast.assembly.selection.EnabledControllers.Entry;
+import dev.ballast.assembly.selection.EnabledControllers.State;
 import dev.ballast.runtime.ControllerHost;
 import dev.ballast.runtime.HostedController;
 import java.util.ArrayList;
@@ -23,27 +24,25 @@ final class RunningControllers implements Lifecycle {
 
   private final ControllerHost host;
   private final GivenFlags flags;
-  private final Lineup lineup;
   private final Map<LoadedModule, List<HostedController>> hosted = new HashMap<>();
+  private final List<HostedController> later = new ArrayList<>();
 
   @Inject
   RunningControllers(ControllerHost host, GivenFlags flags) {
     this.host = host;
     this.flags = flags;
-    this.lineup = new Lineup(flags);
   }
 
   @Override
   public void start(LoadedModule module, List<LoadedModule> replaced) {
-    flags.check(module.flags());
+    var enabled = EnabledControllers.of(flags, List.of(module), false);
+    enabled.withFlags().forEach(controller -> flags.check(controller.flags()));
+    enabled.in(State.ON).forEach(this::check);
     List<HostedController> next = new ArrayList<>();
     List<HostedController> paused = new ArrayList<>();
     boolean started = false;
     try {
-      for (Controller<?> controller : lineup.selected(module.controllers())) {
-        boolean named = lineup.choice(controller) == Choice.NAMED;
-        next.add(host.add(controller, named, flags, module.services()));
-      }
+      enabled.in(State.ON).forEach(entry -> next.add(add(entry)));
       if (!module.builtIn()) {
         next.forEach(HostedController::isolate);
       }
@@ -59,6 +58,35 @@ final class RunningControllers implements Lifecycle {
     }
     replaced.forEach(this::stop);
     hosted.put(module, next);
+  }
+
+  /** Starts the selected controllers that {@link #start} held back, unless a flag is bad. */
+  void startLater(List<LoadedModule> builtIn) {
+    List<Entry> entries =
+        EnabledControllers.of(flags, builtIn, true).in(State.ON).stream()
+            .filter(Entry::isLater)
+            .toList();
+    entries.forEach(this::check);
+    entries.forEach(entry -> later.add(add(entry)));
+    startPatiently(later);
+  }
+
+  void stopLater() {
+    later.forEach(HostedController::close);
+    later.clear();
+  }
+
+  private void check(Entry entry) {
+    flags.check(entry.controller().flags());
+    try {
+      entry.module().entry().check(entry.name(), flags);
+    } catch (IllegalArgumentException e) {
+      throw new CommandException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private HostedController add(Entry entry) {
+    return host.add(entry.controller(), entry.named(), flags, entry.module().services());
   }
 
   /** Wiring must not block. If it does, it is interrupted, which mostly makes it fail. */

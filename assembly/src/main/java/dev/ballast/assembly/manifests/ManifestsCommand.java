@@ -5,18 +5,17 @@ import dev.ballast.api.command.Manifests;
 import dev.ballast.api.object.Json;
 import dev.ballast.assembly.flags.CoreFlags;
 import dev.ballast.assembly.flags.GivenFlags;
-import dev.ballast.assembly.flags.Lineup;
 import dev.ballast.assembly.flags.ManagerFlags;
 import dev.ballast.assembly.flags.Namespaces;
 import dev.ballast.assembly.manifests.Installation.Shape;
-import dev.ballast.assembly.modules.LoadedModule;
 import dev.ballast.assembly.modules.Modules;
+import dev.ballast.assembly.selection.EnabledControllers;
+import dev.ballast.assembly.selection.OfflineSelection;
 import dev.ballast.assembly.text.Release;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -62,16 +61,13 @@ public final class ManifestsCommand implements Runnable {
       throw new CommandException("the RBAC would lack the rules of " + modules.refused().keySet());
     }
     GivenFlags given = flags.get();
-    var lineup = new Lineup(given);
-    lineup.review(modules.controllers()).forEach(LoggerFactory.getLogger(getClass())::warn);
-    modules.all().forEach(module -> given.check(module.flags()));
+    EnabledControllers enabled = OfflineSelection.of(given, modules.all());
+    enabled.withFlags().forEach(controller -> given.check(controller.flags()));
+    OfflineSelection.warnOfLater(enabled);
     Shape shape = shape(given);
     var installation =
         new Installation(
-            shape,
-            namespace(given, shape),
-            PodFlags.of(given, shape, modules.controllers()),
-            lineup.selected(modules.controllers()));
+            shape, namespace(given, shape), PodFlags.of(given, shape, enabled), enabled.running());
 
     List<Json> objects = new ArrayList<>();
     // A namespace that the user names is theirs, and must outlive 'kubectl delete -f'.
@@ -79,10 +75,8 @@ public final class ManifestsCommand implements Runnable {
       objects.add(installation.object("v1", "Namespace", "", MODULES_NAMESPACE));
     }
     if (rbacOnly || !staticPod) {
-      for (LoadedModule module : modules.all()) {
-        if (!lineup.selected(module.controllers()).isEmpty() && !given.get(CoreFlags.DRY_RUN)) {
-          objects.addAll(module.entry().manifests());
-        }
+      if (!given.get(CoreFlags.DRY_RUN)) {
+        enabled.modules().forEach(module -> objects.addAll(module.entry().manifests()));
       }
       objects.addAll(new Rbac(installation).objects());
     }

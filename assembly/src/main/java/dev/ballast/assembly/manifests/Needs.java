@@ -4,6 +4,7 @@ import static dev.ballast.assembly.flags.ManagerFlags.SYSTEM_NAMESPACE;
 
 import dev.ballast.api.Controller;
 import dev.ballast.api.Permission;
+import dev.ballast.assembly.flags.ElectionFlags;
 import dev.ballast.assembly.manifests.Installation.Shape;
 import dev.ballast.runtime.ControllerHost;
 import dev.ballast.runtime.HostSettings;
@@ -51,7 +52,7 @@ final class Needs {
     if (installation.shape() != Shape.DEPLOYMENT) {
       needs.grants.add(
           Grant.of(SYSTEM_NAMESPACE, COORDINATION, "leases", "get")
-              .limitedTo(List.of("kube-controller-manager")));
+              .limitedTo(List.of(ElectionFlags.STOCK_LEASE)));
     }
     return needs.grants;
   }

@@ -1,12 +1,13 @@
 package dev.ballast.assembly.manifests;
 
-import dev.ballast.api.Controller;
 import dev.ballast.api.command.CommandException;
 import dev.ballast.assembly.flags.CoreFlags;
 import dev.ballast.assembly.flags.GivenFlags;
 import dev.ballast.assembly.flags.ManagerFlags;
 import dev.ballast.assembly.flags.ServingFlags;
 import dev.ballast.assembly.manifests.Installation.Shape;
+import dev.ballast.assembly.selection.EnabledControllers;
+import dev.ballast.assembly.selection.EnabledControllers.State;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,10 +22,10 @@ final class PodFlags {
 
   private PodFlags() {}
 
-  static GivenFlags of(GivenFlags given, Shape shape, List<Controller<?>> controllers) {
+  static GivenFlags of(GivenFlags given, Shape shape, EnabledControllers enabled) {
     Map<String, List<String>> kept = new LinkedHashMap<>();
     given.texts().forEach((name, text) -> kept.put(name, List.of(text)));
-    ManagerFlags.idle(given, controllers).forEach(kept::remove);
+    ManagerFlags.idle(given, enabled.withFlags()).forEach(kept::remove);
     // These say where the person who runs the command is, not where the pod is.
     Stream.of(CoreFlags.KUBECONFIG, CoreFlags.CONTEXT, CoreFlags.NAMESPACE)
         .forEach(flag -> kept.remove(flag.name()));
@@ -37,6 +38,10 @@ final class PodFlags {
         .ifPresent(folder -> kept.put(CoreFlags.MODULES_DIR.name(), List.of(folder)));
 
     GivenFlags flags = new GivenFlags(kept).withDefault(ServingFlags.PORT, PORT);
+    // The pod must not run what its RBAC leaves out, even where it finds no stock manager.
+    if (!enabled.in(State.HELD_BACK).isEmpty()) {
+      flags = flags.withDefault(CoreFlags.LATER_CONTROLLERS, "false");
+    }
     if (shape == Shape.DEPLOYMENT || !flags.get(CoreFlags.WATCH_NAMESPACES).names().isEmpty()) {
       flags = flags.withDefault(ServingFlags.SKIP_LOOKUP, "true");
     }

@@ -2,12 +2,13 @@ package dev.ballast.assembly.modules;
 
 import dev.ballast.api.Controller;
 import dev.ballast.api.ControllerModule;
-import dev.ballast.api.Flag;
-import dev.ballast.assembly.flags.Lineup;
 import dev.ballast.runtime.ServiceRegistry;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
+import org.slf4j.LoggerFactory;
 
 /**
  * A started bundle, and what its entry point declares.
@@ -29,9 +30,15 @@ public record LoadedModule(
     return bundle.getVersion().toString();
   }
 
-  /** The flags of all its controllers. */
-  public List<Flag<?>> flags() {
-    return controllers.stream().flatMap(controller -> controller.flags().stream()).toList();
+  /** A list from the module's entry point. If that fails, it is logged, and stops nothing else. */
+  public <T> List<T> ask(Function<ControllerModule, List<T>> question) {
+    try {
+      return List.copyOf(question.apply(entry));
+    } catch (RuntimeException | LinkageError e) {
+      LoggerFactory.getLogger(LoadedModule.class)
+          .error("{} cannot describe itself: {}", this, e.toString());
+      return List.of();
+    }
   }
 
   /** The OSGi registry, as this bundle sees it. */
@@ -40,7 +47,9 @@ public record LoadedModule(
   }
 
   List<String> controllerNames() {
-    return controllers.stream().flatMap(controller -> Lineup.names(controller).stream()).toList();
+    return controllers.stream()
+        .flatMap(it -> Stream.concat(Stream.of(it.name()), it.aliases().stream()))
+        .toList();
   }
 
   Optional<String> nameSharedWith(LoadedModule other) {

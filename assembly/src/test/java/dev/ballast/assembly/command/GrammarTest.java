@@ -58,6 +58,9 @@ class GrammarTest {
           --controllers -node-ipam-controller,*      | {controllers=-node-ipam-controller,*}
           --controllers=-validatingadmissionpolicy   | {controllers=-validatingadmissionpolicy}
           --controllers=a controllers --controllers b | {controllers=a,b}
+          --leader_elect=false --secure_port 1       | {leader-elect=false, secure-port=1}
+          --leader_elect-resource_name=a_b           | {leader-elect-resource-name=a_b}
+          --cluster_name --dry_run                   | {cluster-name=--dry_run}
           -v 2                                       | {v=2}
           -v=2                                       | {v=2}
           --v=2                                      | {v=2}
@@ -74,7 +77,7 @@ class GrammarTest {
       strings = {
         "-n shop dc migrate app",
         "controllers -n shop",
-        "dc -nshop migrate app",
+        "dc -nshop migrate app --dry_run",
         "dc migrate app --dry-run --namespace=shop"
       })
   void aCommandTakesTheSharedFlagsAnywhereAndKeepsItsOwn(String line) {

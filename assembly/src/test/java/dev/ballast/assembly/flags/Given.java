@@ -1,7 +1,9 @@
 package dev.ballast.assembly.flags;
 
 import dev.ballast.api.Controller;
+import dev.ballast.api.ControllerModule;
 import dev.ballast.api.Result;
+import dev.ballast.assembly.modules.LoadedModule;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +23,33 @@ public final class Given {
     return new GivenFlags(occurrences);
   }
 
-  public static Controller<?> controller(String name, String alias) {
-    return Controller.keyed(name).alias(alias).runs(_ -> _ -> Result.done());
+  /** A module with one controller of each name, and no aliases. */
+  public static class Declares implements ControllerModule {
+    private final List<String> names;
+
+    public Declares(String... names) {
+      this.names = List.of(names);
+    }
+
+    @Override
+    public List<Controller<?>> controllers() {
+      return names.stream()
+          .<Controller<?>>map(name -> Controller.keyed(name).runs(_ -> _ -> Result.done()))
+          .toList();
+    }
+  }
+
+  public static List<LoadedModule> builtIn(ControllerModule entry) {
+    return List.of(new LoadedModule(null, entry, entry.controllers(), true));
+  }
+
+  /** Two controllers of the first release, and two later ones, of which one is off by default. */
+  public static List<LoadedModule> fourControllers() {
+    return builtIn(
+        new Declares(
+            "deployment-controller",
+            "garbage-collector-controller",
+            "job-controller",
+            "token-cleaner-controller"));
   }
 }

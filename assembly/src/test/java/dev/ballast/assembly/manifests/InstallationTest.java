@@ -8,7 +8,9 @@ import dev.ballast.api.Controller;
 import dev.ballast.api.Result;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Kinds;
+import dev.ballast.assembly.flags.Given;
 import dev.ballast.assembly.manifests.Installation.Shape;
+import dev.ballast.assembly.selection.EnabledControllers;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -20,7 +22,8 @@ class InstallationTest {
               .runs(_ -> _ -> Result.done()));
 
   private static Installation installation(Shape shape, String... pairs) {
-    return new Installation(shape, "home", PodFlags.of(flags(pairs), shape, REAPER), REAPER);
+    return new Installation(
+        shape, "home", PodFlags.of(flags(pairs), shape, new EnabledControllers(List.of())), REAPER);
   }
 
   private static List<String> verbs(Installation installation, String account, String resource) {
@@ -41,6 +44,14 @@ class InstallationTest {
         .contains(
             Grant.of("kube-system", "", "serviceaccounts/token", "create")
                 .limitedTo(List.of("reaper")));
+  }
+
+  @Test
+  void aPodWhoseRbacLeavesOutTheLaterControllersNeverRunsThem() {
+    var enabled = EnabledControllers.of(flags(), Given.fourControllers(), false);
+
+    assertThat(PodFlags.of(flags(), Shape.DAEMON_SET, enabled).texts())
+        .containsEntry("later-controllers", "false");
   }
 
   @Test
