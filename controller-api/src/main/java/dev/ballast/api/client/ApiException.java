@@ -3,7 +3,12 @@ package dev.ballast.api.client;
 import java.time.Duration;
 import java.util.Optional;
 
-/** A request that did not succeed. The message is the server's own, where it answered. */
+/**
+ * A request that did not succeed. The message is the server's own, where it answered.
+ *
+ * <p>An admission webhook chooses the code and reason of its refusal, and they say nothing about
+ * the object. So its refusal is never "not found", "already exists" or a conflict.
+ */
 public final class ApiException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -54,12 +59,12 @@ public final class ApiException extends RuntimeException {
 
   /** The object, or its whole kind, is not there. */
   public boolean isNotFound() {
-    return code == 404;
+    return code == 404 && !isDeniedByWebhook();
   }
 
   /** The name is taken. */
   public boolean isAlreadyExists() {
-    return code == 409 && reason.equals("AlreadyExists");
+    return code == 409 && reason.equals("AlreadyExists") && !isDeniedByWebhook();
   }
 
   /**
@@ -67,11 +72,15 @@ public final class ApiException extends RuntimeException {
    * quietly reconciled again.
    */
   public boolean isConflict() {
-    return code == 409 && !isAlreadyExists();
+    return code == 409 && !isAlreadyExists() && !isDeniedByWebhook();
   }
 
   /** The server was unreachable, overloaded or failing, so the same request may work later. */
   public boolean isTransient() {
     return code == 0 || code == 429 || code >= 500;
+  }
+
+  private boolean isDeniedByWebhook() {
+    return getMessage().startsWith("admission webhook \"");
   }
 }
