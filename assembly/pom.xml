@@ -27,6 +27,12 @@
       <artifactId>dagger</artifactId>
     </dependency>
     <dependency>
+      <!-- Exported to modules: a bundle that embedded it would unpack 4 MB at each start. -->
+      <groupId>dev.cel</groupId>
+      <artifactId>compiler</artifactId>
+      <version>0.14.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.framework</artifactId>
     </dependency>
