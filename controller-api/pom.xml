@@ -49,7 +49,7 @@
         <configuration>
           <!-- An addition raises the minor version. Modules import [their version, next major). -->
           <bnd><![CDATA[
-            Export-Package: dev.ballast.api.*;version=1.0.0;-noimport:=true
+            Export-Package: dev.ballast.api.*;version=1.1.0;-noimport:=true
             Import-Package: !org.jspecify.annotations, *
             -noimportjava: true
             -noextraheaders: true

@@ -3,10 +3,13 @@ package dev.ballast.api;
 import dev.ballast.api.client.Catalog;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kind;
+import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.queue.RateLimiter;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -31,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> what its reconciler is handed
  */
 public final class Controller<T> {
+  private static final int DEFAULT_WORKERS = 16;
   private static final Pattern NAME = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
 
   private final Builder<T> declared;
@@ -76,6 +80,21 @@ public final class Controller<T> {
     return List.copyOf(declared.watched);
   }
 
+  /** The kinds whose changes wake the keys that a mapper names. */
+  public List<MappedKind<?>> mapped() {
+    return List.copyOf(declared.mapped);
+  }
+
+  /** The writes that give the stock manager's copy of it away; empty for the default. */
+  public List<RivalWrite> rivalWrites() {
+    return List.copyOf(declared.rivalWrites);
+  }
+
+  /** Whether it works as the manager itself, and so needs no service account. */
+  public boolean worksAsManager() {
+    return declared.asManager;
+  }
+
   /** The service account that it works as. */
   public String account() {
     return declared.account;
@@ -84,6 +103,11 @@ public final class Controller<T> {
   /** What its account needs. Recording events is implied. */
   public List<Permission> permissions() {
     return List.copyOf(declared.permissions);
+  }
+
+  /** What one of its {@link #permissions} is narrowed to, if it is. */
+  public Optional<PermissionLimit> limitOf(Permission permission) {
+    return Optional.ofNullable(declared.limits.get(permission));
   }
 
   /** The finalizer that it keeps on its objects. */
@@ -108,10 +132,15 @@ public final class Controller<T> {
 
   /** How many objects it reconciles at once, not counting those that have waited for long. */
   public int workers(Flags flags) {
-    return declared.workers.apply(flags);
+    return workersFlag().map(flags::get).orElse(DEFAULT_WORKERS);
   }
 
-  /** How long a change to an owned object waits for others to join it. */
+  /** The flag that sets {@link #workers}. Given on the command line, it is a hard limit. */
+  public Optional<Flag<Integer>> workersFlag() {
+    return Optional.ofNullable(declared.workers);
+  }
+
+  /** How long a change to an owned or mapped object waits for others to join it. */
   public Duration folding() {
     return declared.folding;
   }
@@ -142,12 +171,16 @@ public final class Controller<T> {
     private final List<String> aliases = new ArrayList<>();
     private final List<Kind<?>> owned = new ArrayList<>();
     private final List<Kind<?>> watched = new ArrayList<>();
+    private final List<MappedKind<?>> mapped = new ArrayList<>();
+    private final List<RivalWrite> rivalWrites = new ArrayList<>();
     private final List<Permission> permissions = new ArrayList<>();
+    private final Map<Permission, PermissionLimit> limits = new HashMap<>();
     private final List<Flag<?>> flags = new ArrayList<>();
     private String account;
     private String queueName;
     private String eventSource;
-    private Function<Flags, Integer> workers = _ -> 16;
+    private @Nullable Flag<Integer> workers;
+    private boolean asManager;
     private Duration folding = Duration.ZERO;
     private Supplier<RateLimiter> retries =
         () -> RateLimiter.exponential(Duration.ofMillis(20), Duration.ofMinutes(5));
@@ -191,6 +224,31 @@ public final class Controller<T> {
       return this;
     }
 
+    /** Caches {@code kind}, and reconciles the keys that {@code mapper} names for each change. */
+    public <W> Builder<T> watches(Kind<W> kind, KeyMapper<W> mapper) {
+      mapped.add(new MappedKind<>(kind, mapper));
+      return watches(kind);
+    }
+
+    /**
+     * Names a write that only this controller makes. While the stock manager makes it too, this
+     * controller stands down. Without any, the sign is a write to the status of its own kind.
+     *
+     * @param type a resource that the controller watches
+     * @param subresource such as {@code status}; empty for the object itself
+     * @param fieldPath the field that must change, such as {@code "spec", "taints"}; none for any
+     */
+    public Builder<T> rivalWrites(ResourceType type, String subresource, String... fieldPath) {
+      rivalWrites.add(new RivalWrite(type, subresource, List.of(fieldPath)));
+      return this;
+    }
+
+    /** Reads and writes with the manager's own identity, even where others use service accounts. */
+    public Builder<T> asManager() {
+      this.asManager = true;
+      return this;
+    }
+
     /** Names the service account. The default is the controller's name. */
     public Builder<T> account(String account) {
       this.account = account;
@@ -206,6 +264,15 @@ public final class Controller<T> {
     public Builder<T> may(Permission permission) {
       permissions.add(permission);
       return this;
+    }
+
+    /** Declares a permission for one namespace, unless that is empty, and any named objects. */
+    public Builder<T> mayOnly(Permission permission, String namespace, String... names) {
+      if (permissions.contains(permission)) {
+        throw new IllegalArgumentException(name + " declares " + permission + " twice");
+      }
+      limits.put(permission, new PermissionLimit(namespace, List.of(names)));
+      return may(permission);
     }
 
     /** Declares that it uses {@code verbs} on a subresource, such as {@code status}. */
@@ -246,11 +313,13 @@ public final class Controller<T> {
 
     /** Adds a flag that sets how many objects are reconciled at once. Without one it is 16. */
     public Builder<T> workers(Flag<Integer> flag) {
-      this.workers = values -> values.get(flag);
+      this.workers = flag;
       return flags(flag);
     }
 
-    /** Lets a change to an owned object wait, so that a burst of them costs one reconcile. */
+    /**
+     * Lets a change to an owned or mapped object wait, so that a burst of them costs one reconcile.
+     */
     public Builder<T> folding(Duration wait) {
       this.folding = wait;
       return this;

@@ -5,4 +5,9 @@ package dev.ballast.api;
 public interface Flags {
   /** The value given for {@code flag}, or its default. */
   <T> T get(Flag<T> flag);
+
+  /** Whether {@code flag} was given, even if with its default value. */
+  default boolean isGiven(Flag<?> flag) {
+    return false;
+  }
 }

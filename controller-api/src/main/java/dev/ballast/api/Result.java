@@ -14,6 +14,14 @@ public sealed interface Result {
     return new Again(time);
   }
 
+  /**
+   * Backs off as after a failure, with nothing logged. It outranks any time in {@link #or}, and is
+   * an {@link Again} at the earliest time there is.
+   */
+  static Result retry() {
+    return new Again(Instant.MIN);
+  }
+
   /** Whichever of the two results wakes the object first. */
   default Result or(Result other) {
     if (this instanceof Again(Instant mine)) {

@@ -4,8 +4,10 @@ import dev.ballast.api.cache.Caches;
 import dev.ballast.api.client.Discovery;
 import dev.ballast.api.client.Reader;
 import dev.ballast.api.client.Writer;
+import dev.ballast.api.object.Kind;
 import dev.ballast.api.queue.WorkQueue;
 import java.time.InstantSource;
+import java.util.function.Supplier;
 
 /**
  * What one controller works with during one term of leadership. It is meant for wiring alone, as a
@@ -44,4 +46,14 @@ public interface Term {
 
   /** The controller's own Prometheus metrics. */
   Metrics metrics();
+
+  /** Further loops, for a controller that has more than one job. */
+  default Loops loops() {
+    throw new UnsupportedOperationException("this term has no further loops");
+  }
+
+  /** A new memory for the objects of a kind that the controller watches. */
+  default <V> Memory<V> memory(Kind<?> kind, Supplier<V> initial) {
+    throw new UnsupportedOperationException("this term has no memory");
+  }
 }

@@ -3,8 +3,8 @@ package dev.ballast.api.cache;
 import dev.ballast.api.object.Kind;
 
 /**
- * The process's caches. Controllers that ask for equal kinds share one list and one watch, and a
- * {@linkplain Kind#metadataOnly metadata-only} kind rides on any cache of the whole resource.
+ * The process's caches. All forms of a resource that have the same selector share one list, one
+ * watch and one decode. Only a JSON form beside a protobuf one needs a second watch.
  */
 public interface Caches {
   /**

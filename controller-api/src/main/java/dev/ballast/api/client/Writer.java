@@ -1,9 +1,12 @@
 package dev.ballast.api.client;
 
+import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
+import java.time.Duration;
+import java.util.List;
 
 /**
  * The one way to change the cluster. Methods return the server's copy, which the caches then show
@@ -29,6 +32,19 @@ public interface Writer {
    */
   <T> T create(Kind<T> kind, T object);
 
+  /**
+   * Creates one of an owner's objects that are not interchangeable, such as a DaemonSet's pod for
+   * one node. A name whose outcome is unknown is tried again only for the same {@code slot}.
+   */
+  default <T> T create(Kind<T> kind, T object, String slot) {
+    throw new UnsupportedOperationException("this writer has no slots");
+  }
+
+  /** Posts to a subresource, such as {@code token} or {@code eviction}, and returns the reply. */
+  default Json createOn(ResourceType type, Key key, String subresource, Json body) {
+    throw new UnsupportedOperationException("this writer cannot post to a subresource");
+  }
+
   /** Replaces an object, provided that it still has the version in {@code object}. */
   <T> T update(Kind<T> kind, T object);
 
@@ -50,11 +66,26 @@ public interface Writer {
   <T> T patch(Kind<T> kind, Key key, Patch patch);
 
   /**
+   * Sends an RFC 6902 patch. A {@code test} operation that fails makes the server answer 422.
+   *
+   * @param subresource empty for the object itself
+   * @param operations anything that {@link Json#of} takes
+   */
+  default <T> T jsonPatch(Kind<T> kind, Key key, String subresource, List<?> operations) {
+    throw new UnsupportedOperationException("this writer has no JSON patches");
+  }
+
+  /**
    * Deletes the object with this name and UID.
    *
    * @return false if it was already gone
    */
   boolean delete(ResourceType type, Metadata object, Deletion how);
+
+  /** The same, giving a pod {@code grace} in place of its own grace period. */
+  default boolean delete(ResourceType type, Metadata object, Deletion how, Duration grace) {
+    throw new UnsupportedOperationException("this writer has no grace periods");
+  }
 
   /** Deletes every object of a resource in a namespace. Caches follow by their watches. */
   void deleteAll(ResourceType type, String namespace);

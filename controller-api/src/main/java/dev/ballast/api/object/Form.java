@@ -47,5 +47,12 @@ public sealed interface Form<T> {
    * @param <P> the part's type
    */
   record Projection<S, P extends Described>(Form<S> source, Function<S, P> projection)
-      implements Form<P> {}
+      implements Form<P> {
+    /** Projects an object whose metadata has been read already. */
+    public P project(Metadata metadata, S object) {
+      return projection instanceof MetadataProjection<S, P> sharing
+          ? sharing.projection().apply(metadata, object)
+          : projection.apply(object);
+    }
+  }
 }

@@ -19,4 +19,12 @@ public interface WorkQueue {
 
   /** Reports progress: if the reconcile now under way fails, its back-off starts afresh. */
   void progressed(Key key);
+
+  /**
+   * Like {@link #add}, but lets the changes of the next {@code wait} join this one. Use it in
+   * triggers: unlike {@link #addAfter}, it does not end a back-off.
+   */
+  default void fold(Key key, Duration wait) {
+    add(key);
+  }
 }

@@ -1,7 +1,6 @@
 package dev.ballast.runtime.metrics;
 
 import dev.ballast.api.Metrics;
-import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.Collector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -22,9 +21,37 @@ public final class ModuleMetrics implements Metrics, AutoCloseable {
 
   @Override
   public DoubleConsumer counter(String name, String help) {
-    Counter counter = Counter.builder().name(name).help(help).withoutExemplars().build();
-    register(counter);
-    return counter::inc;
+    Counter counter = counter(name, help, List.of());
+    counter.add(0);
+    return counter::add;
+  }
+
+  @Override
+  public Counter counter(String name, String help, List<String> labels) {
+    var series = new BoundedSeries<>(register(Meters.counter(name, help, labels)));
+    return (amount, values) -> series.of(values).ifPresent(point -> point.inc(amount));
+  }
+
+  @Override
+  public Histogram histogram(String name, String help, double[] buckets, List<String> labels) {
+    var series = new BoundedSeries<>(register(Meters.histogram(name, help, buckets, labels)));
+    return (value, values) -> series.of(values).ifPresent(point -> point.observe(value));
+  }
+
+  @Override
+  public Gauge gauge(String name, String help, List<String> labels) {
+    var series = new BoundedSeries<>(register(Meters.gauge(name, help, labels)));
+    return new Gauge() {
+      @Override
+      public void set(double value, String... values) {
+        series.of(values).ifPresent(point -> point.set(value));
+      }
+
+      @Override
+      public void remove(String... values) {
+        series.remove(values);
+      }
+    };
   }
 
   @Override
@@ -46,11 +73,12 @@ public final class ModuleMetrics implements Metrics, AutoCloseable {
     }
   }
 
-  private synchronized void register(Collector collector) {
+  private synchronized <C extends Collector> C register(C collector) {
     if (!closed) {
       registry.register(collector);
       registered.add(collector);
     }
+    return collector;
   }
 
   @Override
