@@ -49,8 +49,19 @@ enum Fate {
     };
   }
 
-  /** The status of a pod that met this fate at the given time. */
-  Map<String, Object> status(Document pod, Instant at) {
+  /** The status of a pod that met this fate at the given time. {@code host} picks its addresses. */
+  Map<String, Object> status(Document pod, Instant at, int host) {
+    var status = new HashMap<>(outcome(pod, at));
+    if (status.containsKey("startTime")) {
+      String four = "10.%d.%d.%d".formatted(244 + (host >> 16), (host >> 8) & 255, host & 255);
+      String six = "fd00:244::%x:%x".formatted(1 + (host >> 16), host & 0xffff);
+      status.put("podIP", four);
+      status.put("podIPs", List.of(Map.of("ip", four), Map.of("ip", six)));
+    }
+    return status;
+  }
+
+  private Map<String, Object> outcome(Document pod, Instant at) {
     String time = at.truncatedTo(ChronoUnit.SECONDS).toString();
     Map<String, Object> running = Map.of("running", Map.of("startedAt", time));
     return switch (this) {

@@ -2,6 +2,7 @@ package dev.ballast.cluster;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,11 +11,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 
 /**
- * Stands in for a scheduler and three kubelets. The Node objects are real, pods are bound to those
- * that are not cordoned, and a deleted pod goes at once, so {@code kubectl drain} works.
+ * Stands in for a scheduler and three kubelets. The Node objects are real. Pods are bound in turn
+ * to the nodes that their selector, required affinity and tolerations allow, and get an IPv4 and an
+ * IPv6 address. A deleted pod goes at once, so {@code kubectl drain} works.
  *
  * <p>A pod becomes ready at once, unless its first container's image begins with one of these:
  *
@@ -38,13 +39,16 @@ public final class SimulatedNodes implements AutoCloseable {
   private static final Duration RETRY = Duration.ofMillis(200);
 
   private final JsonApi api;
-  private final List<String> names;
+  private final String pool;
+  private final List<String> names = new CopyOnWriteArrayList<>();
+  private final Heartbeats heartbeats;
   private final String nodesPath;
   private final Mirror nodes;
   private final List<Mirror> pods = new CopyOnWriteArrayList<>();
   private final Set<String> launched = ConcurrentHashMap.newKeySet();
   private final Set<String> finished = ConcurrentHashMap.newKeySet();
   private final AtomicInteger turn = new AtomicInteger();
+  private final AtomicInteger hosts = new AtomicInteger();
   private final Semaphore requests = new Semaphore(8, true);
   private volatile Duration age = Duration.ZERO;
   private volatile boolean closed;
@@ -52,16 +56,45 @@ public final class SimulatedNodes implements AutoCloseable {
   /** Registers the nodes {@code pool-1} to {@code pool-3}. They run no pod until told where. */
   public SimulatedNodes(LocalCluster cluster, String pool) {
     api = cluster.api();
-    names = IntStream.rangeClosed(1, COUNT).mapToObj(i -> pool + "-" + i).toList();
-    var ready = Map.of("conditions", List.of(Map.of("type", "Ready", "status", "True")));
-    for (String name : names) {
-      var labels = Map.of(POOL_LABEL, pool, "kubernetes.io/hostname", name);
-      api.create(
-          "/api/v1/nodes",
-          Map.of("metadata", Map.of("name", name, "labels", labels), "status", ready));
+    this.pool = pool;
+    heartbeats = new Heartbeats(api, names);
+    while (names.size() < COUNT) {
+      register(Map.of());
     }
     nodesPath = "/api/v1/nodes?labelSelector=" + POOL_LABEL + "%3D" + pool;
     nodes = api.mirror(nodesPath, (_, _) -> {});
+  }
+
+  /** Registers one more node, with these labels too, and returns its name. */
+  public String add(Map<String, String> labels) {
+    String name = register(labels);
+    nodes.catchUp();
+    return name;
+  }
+
+  /** Sends a node a merge patch, such as a label or a taint. Every later binding heeds it. */
+  public void patch(String node, Object patch) {
+    api.patch("/api/v1/nodes/" + node, patch);
+    nodes.catchUp();
+  }
+
+  /** The kubelets' heartbeats, to start, stop and resume. */
+  public Heartbeats heartbeats() {
+    return heartbeats;
+  }
+
+  private synchronized String register(Map<String, String> moreLabels) {
+    String name = pool + "-" + (names.size() + 1);
+    var labels = new HashMap<>(moreLabels);
+    labels.putIfAbsent("kubernetes.io/os", "linux");
+    labels.putAll(Map.of(POOL_LABEL, pool, "kubernetes.io/hostname", name));
+    var status = Map.of("conditions", Heartbeats.healthy(), "allocatable", Map.of("cpu", "4"));
+    // First, because a controller may answer the new Node with a pod at once.
+    names.add(name);
+    api.create(
+        "/api/v1/nodes",
+        Map.of("metadata", Map.of("name", name, "labels", labels), "status", status));
+    return name;
   }
 
   /** Runs the pods of this namespace, those that exist and those to come. */
@@ -83,7 +116,7 @@ public final class SimulatedNodes implements AutoCloseable {
 
   /** The names of the Node objects. */
   public List<String> names() {
-    return names;
+    return List.copyOf(names);
   }
 
   private void changed(Document pod, boolean gone) {
@@ -110,23 +143,34 @@ public final class SimulatedNodes implements AutoCloseable {
 
   private void launch(Document pod) {
     Fate fate = Fate.of(pod);
-    if (fate != Fate.UNSCHEDULABLE && pod.text("spec", "nodeName").isEmpty()) {
-      bind(pod);
+    String node = pod.text("spec", "nodeName");
+    if (fate != Fate.UNSCHEDULABLE && node.isEmpty()) {
+      node = bind(pod);
+      if (node.isEmpty()) {
+        return;
+      }
     }
+    awaitKubelet(node);
     if (fate == Fate.SLOW) {
       Waiting.pause(Duration.ofSeconds(1));
     }
     report(pod, fate);
   }
 
-  private void bind(Document pod) {
-    Optional<String> node = nextNode();
+  /** Returns the node, or nothing if the pod went before one could take it. */
+  private String bind(Document pod) {
+    Optional<String> node = nextNode(pod);
+    if (node.isEmpty()) {
+      // The pod may be the answer to a change in a node that the mirror has yet to show.
+      Waiting.pause(RETRY);
+      node = nextNode(pod);
+    }
     if (node.isEmpty()) {
       report(pod, Fate.UNSCHEDULABLE);
     }
-    for (; node.isEmpty(); node = nextNode()) {
+    for (; node.isEmpty(); node = nextNode(pod)) {
       if (closed || !launched.contains(pod.uid())) {
-        return;
+        return "";
       }
       Waiting.pause(RETRY);
     }
@@ -135,12 +179,13 @@ public final class SimulatedNodes implements AutoCloseable {
             "metadata", Map.of("name", pod.name(), "uid", pod.uid()),
             "target", Map.of("name", node.get()));
     persist(() -> api.create(pathOf(pod) + "/binding", binding));
+    return node.get();
   }
 
-  private Optional<String> nextNode() {
+  private Optional<String> nextNode(Document pod) {
     List<String> open =
         nodes.objects().stream()
-            .filter(node -> !node.text("spec", "unschedulable").equals("true"))
+            .filter(node -> new NodeFit(pod, node).holds())
             .map(Document::name)
             .sorted()
             .toList();
@@ -149,13 +194,20 @@ public final class SimulatedNodes implements AutoCloseable {
         : Optional.of(open.get(Math.floorMod(turn.getAndIncrement(), open.size())));
   }
 
+  private void awaitKubelet(String node) {
+    while (!closed && heartbeats.isSilent(node)) {
+      Waiting.pause(RETRY);
+    }
+  }
+
   private void report(Document pod, Fate fate) {
-    var status = fate.status(pod, Instant.now().minus(age));
+    var status = fate.status(pod, Instant.now().minus(age), hosts.incrementAndGet());
     var patch = Map.of("metadata", Map.of("uid", pod.uid()), "status", status);
     persist(() -> api.patch(pathOf(pod) + "/status", patch));
   }
 
   private void finish(Document pod) {
+    awaitKubelet(pod.text("spec", "nodeName"));
     if (Fate.of(pod) == Fate.LINGERING) {
       Waiting.pause(Duration.ofSeconds(pod.number("metadata", "deletionGracePeriodSeconds")));
     }
@@ -196,6 +248,7 @@ public final class SimulatedNodes implements AutoCloseable {
     pods.forEach(Mirror::close);
     nodes.close();
     try {
+      heartbeats.close();
       api.delete(nodesPath);
     } catch (ClusterException e) {
       if (!e.isTransient()) {
