@@ -53,9 +53,9 @@ public final class GivenFlags implements Flags {
     }
   }
 
-  /** Whether {@code flag} is on the command line. */
-  public boolean has(Flag<?> flag) {
-    return texts.containsKey(flag.name());
+  @Override
+  public boolean isGiven(Flag<?> flag) {
+    return texts.containsKey(flag.name()) || texts.containsKey(flag.name().replace('_', '-'));
   }
 
   /** The value of a text flag, unless it is empty. */

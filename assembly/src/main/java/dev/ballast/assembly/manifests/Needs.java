@@ -4,6 +4,7 @@ import static dev.ballast.assembly.flags.ManagerFlags.SYSTEM_NAMESPACE;
 
 import dev.ballast.api.Controller;
 import dev.ballast.api.Permission;
+import dev.ballast.api.PermissionLimit;
 import dev.ballast.assembly.flags.ElectionFlags;
 import dev.ballast.assembly.manifests.Installation.Shape;
 import dev.ballast.runtime.ControllerHost;
@@ -25,6 +26,8 @@ final class Needs {
       Set.of("namespaces", "nodes", "persistentvolumes");
   private static final Permission EVENTS = new Permission("", "events", List.of("create", "patch"));
 
+  private static final PermissionLimit UNLIMITED = new PermissionLimit("", List.of());
+
   private final List<Grant> grants = new ArrayList<>();
   private final HostSettings host;
   private final OperationOptions operation;
@@ -41,13 +44,15 @@ final class Needs {
     if (!needs.operation.dryRun()) {
       needs.operation.election().ifPresent(needs::addElection);
     }
-    if (needs.host.serviceAccounts() && !installation.controllers().isEmpty()) {
-      needs.addTokens(
-          installation.controllers().stream()
-              .map(Controller::account)
-              .distinct()
-              .sorted()
-              .toList());
+    List<String> accounts =
+        installation.controllers().stream()
+            .map(needs::accountOf)
+            .filter(account -> !account.isEmpty())
+            .distinct()
+            .sorted()
+            .toList();
+    if (!accounts.isEmpty()) {
+      needs.addTokens(accounts);
     }
     if (installation.shape() != Shape.DEPLOYMENT) {
       needs.grants.add(
@@ -64,13 +69,21 @@ final class Needs {
             host.namespaces().isEmpty()
                 || !watch.resource().endsWith("webhookconfigurations")
                 || isClusterScoped(controller, watch))
-        .forEach(watch -> add("", controller, watch));
-    String account = host.serviceAccounts() ? controller.account() : "";
-    controller.permissions().forEach(permission -> add(account, controller, permission));
-    add(account, controller, EVENTS);
+        .forEach(watch -> add("", controller, watch, UNLIMITED));
+    String account = accountOf(controller);
+    for (Permission permission : controller.permissions()) {
+      add(account, controller, permission, controller.limitOf(permission).orElse(UNLIMITED));
+    }
+    add(account, controller, EVENTS, UNLIMITED);
   }
 
-  private void add(String account, Controller<?> controller, Permission declared) {
+  /** Empty for the manager's own identity. */
+  private String accountOf(Controller<?> controller) {
+    return host.serviceAccounts() && !controller.worksAsManager() ? controller.account() : "";
+  }
+
+  private void add(
+      String account, Controller<?> controller, Permission declared, PermissionLimit limit) {
     List<String> verbs =
         declared.verbs().stream()
             .flatMap(verb ->
@@ -82,8 +95,10 @@ final class Needs {
     }
     var permission = new Permission(declared.group(), declared.resource(), verbs);
     boolean everywhere = host.namespaces().isEmpty() || isClusterScoped(controller, permission);
-    for (String namespace : everywhere ? List.of("") : host.namespaces()) {
-      grants.add(new Grant(account, namespace, permission, List.of()));
+    List<String> namespaces =
+        everywhere || !limit.namespace().isEmpty() ? List.of(limit.namespace()) : host.namespaces();
+    for (String namespace : namespaces) {
+      grants.add(new Grant(account, namespace, permission, limit.names()));
     }
   }
 

@@ -14,7 +14,7 @@ public final class LaterControllers {
 
   /** Whether they run, if the flags settle that. Otherwise the stock manager's Lease does. */
   public static Optional<Boolean> byFlags(GivenFlags flags) {
-    if (flags.has(CoreFlags.LATER_CONTROLLERS)) {
+    if (flags.isGiven(CoreFlags.LATER_CONTROLLERS)) {
       return Optional.of(flags.get(CoreFlags.LATER_CONTROLLERS));
     }
     return ElectionFlags.electsOnStockLease(flags) ? Optional.of(true) : Optional.empty();

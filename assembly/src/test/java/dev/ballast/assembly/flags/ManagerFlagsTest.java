@@ -63,4 +63,11 @@ class ManagerFlagsTest {
     assertThat(ServingFlags.read(given).orElseThrow().tls().sniCertKeys())
         .containsExactly("a.crt,a.key", "b.crt,b.key:b.example");
   }
+
+  @Test
+  void aFlagIsGivenEvenWithItsDefaultValue() {
+    Flag<Integer> workers = Flag.integer("concurrent-job-syncs", 5, "");
+    assertThat(flags("concurrent-job-syncs=5").isGiven(workers)).isTrue();
+    assertThat(flags().isGiven(workers)).isFalse();
+  }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ballast.api.Controller;
+import dev.ballast.api.Permission;
 import dev.ballast.api.Result;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Kinds;
@@ -94,5 +95,30 @@ class InstallationTest {
     assertThat(pod.at("spec", "volumes").list())
         .map(volume -> volume.at("hostPath", "path").text())
         .contains("/pki/ca.crt", "/etc/kubernetes/controller-manager.conf");
+  }
+
+  private static List<Grant> needsOf(Controller.Builder<?> controller) {
+    return Needs.of(
+        new Installation(
+            Shape.DAEMON_SET,
+            "home",
+            flags("use-service-account-credentials=true"),
+            List.of(controller.runs(_ -> _ -> Result.done()))));
+  }
+
+  @Test
+  void aLimitedPermissionIsGrantedForItsNamespaceAndNamesAlone() {
+    var update = new Permission("", "configmaps", List.of("update"));
+    assertThat(needsOf(Controller.keyed("signer").mayOnly(update, "kube-public", "cluster-info")))
+        .filteredOn(grant -> grant.permission().equals(update))
+        .containsExactly(new Grant("signer", "kube-public", update, List.of("cluster-info")));
+  }
+
+  @Test
+  void aControllerThatWorksAsTheManagerGetsNoAccountAndNoToken() {
+    assertThat(needsOf(Controller.keyed("tokens").asManager().may(Kinds.POD, "delete")))
+        .contains(Grant.of("", "", "pods", "delete"))
+        .allMatch(grant -> grant.account().isEmpty())
+        .noneMatch(grant -> grant.permission().resource().startsWith("serviceaccounts"));
   }
 }
