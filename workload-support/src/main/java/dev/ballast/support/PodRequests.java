@@ -88,7 +88,10 @@ public final class PodRequests {
   }
 
   private Optional<String> send(NewPod wanted) {
-    V1.Pod created = writer.create(Kinds.WHOLE_POD, wanted.pod());
+    V1.Pod created =
+        wanted.slot().isEmpty()
+            ? writer.create(Kinds.WHOLE_POD, wanted.pod())
+            : writer.create(Kinds.WHOLE_POD, wanted.pod(), wanted.slot());
     return Optional.of(created.getMetadata().getName());
   }
 

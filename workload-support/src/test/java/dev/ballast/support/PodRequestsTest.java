@@ -19,6 +19,8 @@ import io.kubernetes.client.proto.V1Apps.ReplicaSet;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PodRequestsTest {
   private static final ReplicaSet OWNER = ReplicaSet.getDefaultInstance();
@@ -64,6 +66,23 @@ class PodRequestsTest {
         .isPresent();
     assertThat(requests.create(TWENTY).report(events, Kinds.REPLICA_SET, OWNER).error()).isEmpty();
     verifyNoInteractions(events);
+  }
+
+  @Test
+  void aPodForASlotIsCreatedForThatSlot() {
+    when(writer.create(Kinds.WHOLE_POD, WANTED, "node-1")).thenReturn(MADE);
+
+    assertThat(requests.create(List.of(new NewPod(WANTED, "node-1"))).pods())
+        .containsExactly("web-2x8kq");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "Conflict", "AlreadyExists"})
+  void aWebhooksRefusalIsReportedEvenWithCode409(String reason) {
+    String refusal = "admission webhook \"ipam\" denied the request: that address is taken";
+    when(writer.create(Kinds.WHOLE_POD, WANTED)).thenThrow(new ApiException(409, reason, refusal));
+
+    assertThat(requests.create(TWENTY).failure()).contains(refusal);
   }
 
   private static V1.Pod pod(ObjectMeta.Builder metadata) {
