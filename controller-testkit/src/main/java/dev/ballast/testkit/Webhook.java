@@ -22,7 +22,7 @@ public final class Webhook {
   private sealed interface Conduct {
     record Mutate(Function<Json, List<?>> patch) implements Conduct {}
 
-    record Deny(String message) implements Conduct {}
+    record Deny(int code, String message) implements Conduct {}
 
     record Fail() implements Conduct {}
 
@@ -100,7 +100,12 @@ public final class Webhook {
 
   /** Refuses each request, with a 403. */
   public Webhook deny(String message) {
-    return become(new Conduct.Deny(message));
+    return deny(403, message);
+  }
+
+  /** Refuses each request with a code of its own choice, as a webhook may. */
+  public Webhook deny(int code, String message) {
+    return become(new Conduct.Deny(code, message));
   }
 
   /** Is broken, so that the API server answers 500 at once. */
@@ -136,9 +141,9 @@ public final class Webhook {
           response.put("patchType", "JSONPatch");
           response.put("patch", Base64.getEncoder().encodeToString(steps));
         }
-        case Conduct.Deny(String message) -> {
+        case Conduct.Deny(int code, String message) -> {
           response.put("allowed", false);
-          response.put("status", Map.of("code", 403, "message", message));
+          response.put("status", Map.of("code", code, "message", message));
         }
         case Conduct.Fail(), Conduct.Hang() -> {
           LoopbackServer.refuse(exchange, 500, "the webhook is broken");
