@@ -14,6 +14,11 @@ public interface ReplicasGuard {
   /** Returns a hold if the workload's {@code replicas} must not be acted on yet. Does no I/O. */
   Optional<Hold> review(Workload workload);
 
+  /** The same, with the evidence by which a guard knows any manifest, whatever its tool's name. */
+  default Optional<Hold> review(Workload workload, ReplicasSource source) {
+    return review(workload);
+  }
+
   /**
    * A workload as its controller sees it.
    *
