@@ -1,5 +1,6 @@
 package dev.ballast.api;
 
+import dev.ballast.api.client.Reader;
 import dev.ballast.api.command.Explainer;
 import dev.ballast.api.command.Session;
 import dev.ballast.api.object.Json;
@@ -9,8 +10,7 @@ import java.util.Set;
 
 /**
  * A module's entry point: a public class with a no-argument constructor, named by the bundle's
- * {@code Ballast-Module} manifest header. Its methods only describe the module; but for {@link
- * #check}, they do no I/O.
+ * {@code Ballast-Module} manifest header. Its methods only describe the module; but for {@link #check} and {@link #unsupported}, they do no I/O.
  */
 public interface ControllerModule {
   /** The controllers that {@code --controllers} can select. */
@@ -35,6 +35,18 @@ public interface ControllerModule {
    * @param controller its {@linkplain Controller#name name}
    */
   default void check(String controller, Flags flags) {}
+
+  /**
+   * What a cluster uses that one of this module's controllers does not do, each as a line that
+   * names the object, the feature and the way out. {@code ballast preflight} asks for each
+   * controller that would run, and any line makes its verdict "do not".
+   *
+   * @param controller its {@linkplain Controller#name name}
+   * @param reader may list, but perhaps not get
+   */
+  default List<String> unsupported(String controller, Reader reader, Flags flags) {
+    return List.of();
+  }
 
   /**
    * Lines for the log of a starting manager. Every module is asked, even if none of its own
