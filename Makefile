@@ -1,6 +1,9 @@
 MVN ?= mvn -B
 PREFIX ?= $(HOME)/.local
 SEEDS ?= 20
+# The release of the control plane for tests and the demo, such as 1.32. Empty is the newest.
+KUBERNETES ?=
+export BALLAST_KUBERNETES = $(KUBERNETES)
 
 # Maven's toolchain plugin looks for a JDK in JAVA25_HOME, among other places.
 JDK = JAVA25_HOME="$$(scripts/find-jdk)" && export JAVA25_HOME

@@ -10,7 +10,8 @@ import java.util.Set;
 
 /**
  * A module's entry point: a public class with a no-argument constructor, named by the bundle's
- * {@code Ballast-Module} manifest header. Its methods only describe the module; but for {@link #check} and {@link #unsupported}, they do no I/O.
+ * {@code Ballast-Module} manifest header. Its methods only describe the module; but for {@link
+ * #check} and {@link #unsupported}, they do no I/O.
  */
 public interface ControllerModule {
   /** The controllers that {@code --controllers} can select. */

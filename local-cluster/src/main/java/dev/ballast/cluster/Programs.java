@@ -21,22 +21,13 @@ import java.util.stream.Stream;
  *
  * <p>They come from {@code KUBEBUILDER_ASSETS}, else from conda-forge through micromamba or conda,
  * else from the Kubernetes project's envtest archive. That archive has only the control plane and
- * kubectl, so the last resort for the others is {@code PATH}.
+ * kubectl, so the last resort for the others is {@code PATH}. {@code BALLAST_KUBERNETES} names
+ * another release than the newest, such as 1.32.
  */
 public final class Programs {
   private record Packages(String folder, List<String> specs) {}
 
-  private static final Packages KUBERNETES =
-      new Packages(
-          "kubernetes-1.34", List.of("kubernetes-server=1.34", "kubernetes-client=1.34", "etcd"));
-  private static final Map<String, Packages> PACKAGES =
-      Map.of(
-          "etcd", KUBERNETES,
-          "kube-apiserver", KUBERNETES,
-          "kubectl", KUBERNETES,
-          "kube-controller-manager", KUBERNETES,
-          "oc", new Packages("openshift-cli", List.of("openshift-cli")),
-          "helm", new Packages("helm-4", List.of("kubernetes-helm=4")));
+  private static final String NEWEST = "1.34";
   private static final List<String> IN_ENVTEST = List.of("etcd", "kube-apiserver", "kubectl");
 
   /** Marks a folder whose installation finished. Any other is installed again. */
@@ -59,14 +50,36 @@ public final class Programs {
   }
 
   Path resolve(String program) {
-    Packages packages = PACKAGES.get(program);
-    if (packages == null) {
-      throw new IllegalArgumentException(program + " is none of " + PACKAGES.keySet());
-    }
+    Packages packages = packagesOf(program);
     return inAssets(program)
         .or(() -> installed(packages.folder(), program))
-        .or(() -> installed(EnvtestArchive.NAME, program))
+        .or(() -> installed(EnvtestArchive.NAME, program).filter(_ -> isNewest()))
         .orElseGet(() -> fetch(program, packages));
+  }
+
+  private Packages packagesOf(String program) {
+    return switch (program) {
+      case "etcd", "kube-apiserver", "kubectl", "kube-controller-manager" ->
+          new Packages(
+              "kubernetes-" + release(),
+              List.of("kubernetes-server=" + release(), "kubernetes-client=" + release(), "etcd"));
+      case "oc" -> new Packages("openshift-cli", List.of("openshift-cli"));
+      case "helm" -> new Packages("helm-4", List.of("kubernetes-helm=4"));
+      default -> throw new IllegalArgumentException("there is no package for " + program);
+    };
+  }
+
+  private String release() {
+    String release = variable("BALLAST_KUBERNETES").orElse(NEWEST);
+    if (!release.matches("1\\.\\d+")) {
+      throw new ClusterException(
+          "BALLAST_KUBERNETES is '%s', which is no release such as 1.33".formatted(release));
+    }
+    return release;
+  }
+
+  private boolean isNewest() {
+    return release().equals(NEWEST);
   }
 
   private Optional<Path> inAssets(String program) {
@@ -91,6 +104,9 @@ public final class Programs {
       failures.add("conda-forge: " + e.getMessage());
     }
     try {
+      if (IN_ENVTEST.contains(program) && !isNewest()) {
+        throw new ClusterException("only conda-forge has Kubernetes " + release());
+      }
       if (IN_ENVTEST.contains(program)) {
         String index = variable("BALLAST_ENVTEST_INDEX").orElse(EnvtestArchive.INDEX);
         return install(EnvtestArchive.NAME, program, new EnvtestArchive(index)::unpack);

@@ -79,6 +79,19 @@ class ProgramsTest {
   }
 
   @Test
+  void anOlderReleaseIsNeverReplacedByTheNewest() throws IOException {
+    publishArchive();
+    resolve("etcd");
+    environment.put("BALLAST_KUBERNETES", "1.32");
+    assertThatThrownBy(() -> resolve("etcd"))
+        .hasMessageContaining("only conda-forge has Kubernetes 1.32");
+
+    conda("micromamba", "");
+    assertThat(resolve("etcd").toString()).contains("kubernetes-1.32");
+    assertThat(root.resolve("calls")).content().contains("kubernetes-server=1.32");
+  }
+
+  @Test
   void anInstallationThatBrokeOffIsDoneAgain() throws IOException {
     conda("micromamba", "echo no space left; exit 1");
     assertThatThrownBy(() -> resolve("etcd")).hasMessageContaining("no space left");
