@@ -4,12 +4,9 @@ import dev.ballast.api.client.ApiException;
 import dev.ballast.runtime.wire.Refusals;
 import io.github.resilience4j.bulkhead.Bulkhead;
 import io.github.resilience4j.bulkhead.BulkheadConfig;
-import io.github.resilience4j.circuitbreaker.CircuitBreaker;
-import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.time.Duration;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,25 +28,27 @@ final class Lane {
   static final Duration PROBE_INTERVAL = Duration.ofSeconds(1);
   private static final int MOST_HELD = 10_000;
 
+  /**
+   * Longer than any wait between a workload's tries, so one that is silent for this long is gone.
+   */
+  private static final Duration FORGOTTEN_AFTER = Duration.ofMinutes(2);
+
   private static final BulkheadConfig BULKHEAD =
       BulkheadConfig.custom()
           .maxConcurrentCalls(64)
           .maxWaitDuration(Duration.ofSeconds(40))
-          .build();
-  private static final CircuitBreakerConfig BREAKER =
-      CircuitBreakerConfig.custom()
-          .slidingWindowSize(RUN_OF_FAILURES)
-          .minimumNumberOfCalls(RUN_OF_FAILURES)
-          .failureRateThreshold(100)
           .build();
 
   private final String name;
   private final LongSupplier nanoTime;
   private final Runnable onRecovery;
   private final Bulkhead bulkhead;
-  private final CircuitBreaker breaker;
-  private final Set<String> failing = new HashSet<>();
+
+  /** When each workload that failed last asked, the longest ago first. */
+  private final SequencedMap<String, Long> failing = new LinkedHashMap<>();
+
   private @Nullable ApiException lastFailure;
+  private int failuresInARow;
   private long nextProbe;
 
   Lane(String name, LongSupplier nanoTime, Runnable onRecovery) {
@@ -57,7 +56,6 @@ final class Lane {
     this.nanoTime = nanoTime;
     this.onRecovery = onRecovery;
     bulkhead = Bulkhead.of(name, BULKHEAD);
-    breaker = CircuitBreaker.of(name, BREAKER);
   }
 
   <T> T pass(String workload, Supplier<T> send) {
@@ -83,13 +81,28 @@ final class Lane {
     }
   }
 
-  boolean isOpen() {
-    return breaker.getState() == CircuitBreaker.State.OPEN;
+  synchronized boolean isOpen() {
+    long now = nanoTime.getAsLong();
+    while (!failing.isEmpty()
+        && now - failing.firstEntry().getValue() > FORGOTTEN_AFTER.toNanos()) {
+      failing.pollFirstEntry();
+    }
+    if (failing.isEmpty()) {
+      reset();
+    }
+    return failuresInARow == RUN_OF_FAILURES;
+  }
+
+  private synchronized void reset() {
+    failing.clear();
+    failuresInARow = 0;
+    lastFailure = null;
   }
 
   private synchronized void refuseIfHeld(String workload) {
-    if (isOpen() && lastFailure != null && failing.contains(workload)) {
+    if (isOpen() && lastFailure != null && failing.containsKey(workload)) {
       long now = nanoTime.getAsLong();
+      failing.putLast(workload, now);
       if (now - nextProbe < 0) {
         throw heldBy(lastFailure);
       }
@@ -104,33 +117,28 @@ final class Lane {
   }
 
   private synchronized void failed(String workload, ApiException failure) {
-    if (failing.size() < MOST_HELD) {
-      failing.add(workload);
+    boolean wasOpen = isOpen();
+    if (failing.size() < MOST_HELD || failing.containsKey(workload)) {
+      failing.putLast(workload, nanoTime.getAsLong());
     }
     lastFailure = failure;
-    if (!isOpen()) {
-      breaker.onError(0, TimeUnit.SECONDS, failure);
-      if (isOpen()) {
-        nextProbe = nanoTime.getAsLong() + PROBE_INTERVAL.toNanos();
-        LOG.warn("Holding back requests to {}: {}", name, failure.getMessage());
-      }
+    if (!wasOpen && ++failuresInARow == RUN_OF_FAILURES) {
+      nextProbe = nanoTime.getAsLong() + PROBE_INTERVAL.toNanos();
+      LOG.warn("Holding back requests to {}: {}", name, failure.getMessage());
     }
   }
 
   private void answered(String workload) {
     synchronized (this) {
-      boolean wasFailing = failing.remove(workload);
       if (!isOpen()) {
-        breaker.onSuccess(0, TimeUnit.SECONDS);
-        lastFailure = failing.isEmpty() ? null : lastFailure;
+        failing.remove(workload);
+        failuresInARow = 0;
         return;
       }
-      if (!wasFailing) {
+      if (!failing.containsKey(workload)) {
         return;
       }
-      breaker.transitionToClosedState();
-      failing.clear();
-      lastFailure = null;
+      reset();
     }
     LOG.info("Requests to {} work again", name);
     onRecovery.run();

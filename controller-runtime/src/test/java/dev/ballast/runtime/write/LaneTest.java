@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.ballast.api.client.ApiException;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class LaneTest {
@@ -57,6 +58,29 @@ class LaneTest {
   void aWorkloadThatTheWebhookDoesNotInterceptIsNotHeld() {
     send(Lane.RUN_OF_FAILURES, "web", 500);
     assertThat(send("exempt", 201)).isNull();
+    assertThat(lane.isOpen()).isTrue();
+  }
+
+  @Test
+  void aBreakerClosesOnceTheWorkloadsThatFailedHaveStoppedAsking() {
+    send(Lane.RUN_OF_FAILURES, "deleted", 500);
+    now += Duration.ofMinutes(3).toNanos();
+    send("other", 201);
+    assertThat(lane.isOpen()).isFalse();
+
+    send("other", 500);
+    assertThat(lane.isOpen()).isFalse();
+  }
+
+  @Test
+  void aBreakerStaysOpenWhileAWorkloadThatFailedGoesOnAsking() {
+    send(Lane.RUN_OF_FAILURES, "web", 500);
+    send("api", 500);
+    for (int minute = 0; minute < 10; minute++) {
+      now += Duration.ofMinutes(1).toNanos();
+      send("web", 500);
+      assertThat(send("api", 201).reason()).isEqualTo("CircuitOpen");
+    }
     assertThat(lane.isOpen()).isTrue();
   }
 
