@@ -1,8 +1,7 @@
 package dev.ballast.runtime.tls;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.math.BigInteger;
+import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyException;
 import java.security.KeyFactory;
@@ -13,19 +12,18 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.sec.ECPrivateKey;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 
 /** Reads certificates and private keys from PEM text, which may hold both. */
 public final class Pem {
   private static final Pattern BLOCK =
       Pattern.compile("-----BEGIN ([A-Z0-9 ]+)-----([A-Za-z0-9+/=\\s]*+)-----END ");
-  private static final int SEQUENCE = 0x30;
-  private static final int OCTET_STRING = 0x04;
-  private static final byte[] VERSION_ZERO = {0x02, 0x01, 0x00};
 
   private Pem() {}
 
@@ -50,9 +48,12 @@ public final class Pem {
     for (Matcher block = BLOCK.matcher(pem); block.find(); ) {
       String label = block.group(1);
       if (label.endsWith("PRIVATE KEY") && !label.startsWith("ENCRYPTED")) {
-        byte[] pkcs8 = label.equals("PRIVATE KEY") ? der(block) : wrap(der(block), publicKey);
-        return KeyFactory.getInstance(publicKey.getAlgorithm())
-            .generatePrivate(new PKCS8EncodedKeySpec(pkcs8));
+        var factory = KeyFactory.getInstance(publicKey.getAlgorithm());
+        return switch (label) {
+          case "PRIVATE KEY" -> factory.generatePrivate(new PKCS8EncodedKeySpec(der(block)));
+          case "RSA PRIVATE KEY" -> (PrivateKey) factory.translateKey(new Pkcs1(der(block)));
+          default -> factory.generatePrivate(Sec1.toPkcs8(der(block), publicKey));
+        };
       }
     }
     throw new KeyException("it holds no unencrypted PEM private key");
@@ -66,27 +67,43 @@ public final class Pem {
     }
   }
 
-  // The JDK reads only PKCS#8, which is the older formats behind an algorithm identifier. That
-  // identifier, curve included, is the first element of the encoded public key.
-  private static byte[] wrap(byte[] key, PublicKey publicKey) {
-    byte[] encoded = publicKey.getEncoded();
-    int start = 2 + (encoded[1] < 0 ? encoded[1] & 0x7f : 0);
-    byte[] algorithm = Arrays.copyOfRange(encoded, start, start + 2 + encoded[start + 1]);
-    return element(SEQUENCE, VERSION_ZERO, algorithm, element(OCTET_STRING, key));
+  /**
+   * The form that kubeadm writes. The JDK reads it from a key, though from no key specification.
+   */
+  private static final class Pkcs1 implements PrivateKey {
+    private static final long serialVersionUID = 1;
+    private final byte[] encoded;
+
+    Pkcs1(byte[] encoded) {
+      this.encoded = encoded;
+    }
+
+    @Override
+    public String getAlgorithm() {
+      return "RSA";
+    }
+
+    @Override
+    public String getFormat() {
+      return "PKCS#1";
+    }
+
+    @Override
+    public byte[] getEncoded() {
+      return encoded.clone();
+    }
   }
 
-  private static byte[] element(int tag, byte[]... parts) {
-    var content = new ByteArrayOutputStream();
-    Arrays.stream(parts).forEach(content::writeBytes);
-    byte[] length = BigInteger.valueOf(content.size()).toByteArray();
-    int sign = length[0] == 0 && length.length > 1 ? 1 : 0;
-    var element = new ByteArrayOutputStream();
-    element.write(tag);
-    if (content.size() > 0x7f) {
-      element.write(0x80 | (length.length - sign));
+  /** The one form that the JDK cannot read. Only this class loads Bouncy Castle. */
+  private static final class Sec1 {
+    static PKCS8EncodedKeySpec toPkcs8(byte[] key, PublicKey publicKey) throws KeyException {
+      try {
+        var curve = SubjectPublicKeyInfo.getInstance(publicKey.getEncoded()).getAlgorithm();
+        return new PKCS8EncodedKeySpec(
+            new PrivateKeyInfo(curve, ECPrivateKey.getInstance(key)).getEncoded());
+      } catch (IOException | IllegalArgumentException | IllegalStateException e) {
+        throw new KeyException("its private key is damaged", e);
+      }
     }
-    element.write(length, sign, length.length - sign);
-    element.writeBytes(content.toByteArray());
-    return element.toByteArray();
   }
 }
