@@ -39,6 +39,9 @@ record Authentication(
 
   private Response send(Chain chain, Credential credential) throws IOException {
     Headers.Builder all = chain.request().headers().newBuilder().addAll(headers.get());
+    if (!profile.get().endpoint().compresses()) {
+      all.set("Accept-Encoding", "identity");
+    }
     credential.authorization().ifPresent(value -> all.set("Authorization", value));
     Request request = chain.request().newBuilder().headers(all.build()).build();
     try {

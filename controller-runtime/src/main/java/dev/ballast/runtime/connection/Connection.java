@@ -58,7 +58,13 @@ public final class Connection implements AutoCloseable {
     this.shared = shared;
     this.identity = identity;
     this.ownsTransport = ownsTransport;
-    http = shared.transport.newBuilder().addInterceptor(authentication).build();
+    http =
+        shared
+            .transport
+            .newBuilder()
+            .addInterceptor(authentication)
+            .addInterceptor(new RefusedStreams())
+            .build();
     server = shared.profile.get().endpoint().server();
   }
 

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
+import org.yaml.snakeyaml.error.YAMLException;
 
 /** A credential plugin: a program that prints an ExecCredential. */
 record ExecPlugin(List<String> command, Map<String, String> environment, String installHint)
@@ -59,14 +60,18 @@ record ExecPlugin(List<String> command, Map<String, String> environment, String 
     for (String key : List.of("server", "tls-server-name", "proxy-url")) {
       cluster.text(key).ifPresent(value -> info.put(key, value));
     }
-    info.put("insecure-skip-tls-verify", cluster.flag("insecure-skip-tls-verify"));
+    for (String key : List.of("insecure-skip-tls-verify", "disable-compression")) {
+      info.put(key, cluster.flag(key));
+    }
     cluster
         .dataOrFile("certificate-authority")
         .map(pem -> Base64.getEncoder().encodeToString(pem.getBytes(UTF_8)))
         .ifPresent(data -> info.put("certificate-authority-data", data));
     for (Section extension : cluster.sections("extensions")) {
       if (extension.text("name").equals(Optional.of("client.authentication.k8s.io/exec"))) {
-        extension.section("extension").ifPresent(config -> info.put("config", config.fields()));
+        extension
+            .section("extension")
+            .ifPresent(config -> info.put("config", YamlOrJson.toJson(config.fields())));
       }
     }
     return info;
@@ -75,13 +80,16 @@ record ExecPlugin(List<String> command, Map<String, String> environment, String 
   @Override
   public Credential fetch() throws CredentialException {
     try {
-      Json status = Json.parse(run()).at("status");
+      Json status = YamlOrJson.toJson(YamlOrJson.parse(run())).at("status");
       Optional<String> token = Optional.of(status.at("token").text()).filter(t -> !t.isEmpty());
       Optional<Credential.Pair> pair =
           Optional.of(
                   new Credential.Pair(
                       status.at("clientCertificateData").text(), status.at("clientKeyData").text()))
               .filter(both -> !both.certificate().isEmpty() && !both.key().isEmpty());
+      if (!status.exists()) {
+        throw fault("did not print a valid ExecCredential");
+      }
       if (token.isEmpty() && pair.isEmpty()) {
         throw fault("printed neither a token nor a certificate with its key");
       }
@@ -92,7 +100,7 @@ record ExecPlugin(List<String> command, Map<String, String> environment, String 
               .at("expirationTimestamp")
               .instant()
               .map(end -> Duration.between(Instant.now(), end)));
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException | YAMLException | ClassCastException e) {
       throw fault("did not print a valid ExecCredential");
     }
   }

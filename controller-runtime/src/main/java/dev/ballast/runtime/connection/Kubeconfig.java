@@ -15,26 +15,40 @@ final class Kubeconfig {
     files = paths.stream().map(Section::read).toList();
   }
 
-  String currentContext() {
-    return files.stream()
-        .flatMap(file -> file.text("current-context").stream())
-        .findFirst()
-        .orElseThrow(() ->
-            fault(
-                "it has no current-context; choose one with --context"
-                    + choices(entries("context"))));
+  Optional<String> currentContext() {
+    return files.stream().flatMap(file -> file.text("current-context").stream()).findFirst();
+  }
+
+  boolean namesNoCluster() {
+    return currentContext().isEmpty() && entries("cluster").isEmpty();
+  }
+
+  ConnectionException noContext() {
+    return fault(
+        "it has no current-context; choose one with --context" + choices(entries("context")));
   }
 
   /** What {@code contextName} says, with {@code master} in place of its server. */
   Profile profile(String contextName, Optional<String> master) {
     Section context = find("context", contextName);
     Section cluster =
-        find("cluster", context.text("cluster").orElseThrow(() -> context.fault("no cluster")));
+        context
+            .text("cluster")
+            .map(name -> find("cluster", name))
+            .or(() -> master.map(_ -> new Section(context.file(), "", Map.of())))
+            .orElseThrow(() -> context.fault("no cluster"));
     Optional<String> userName = context.text("user");
+    Endpoint endpoint = Endpoint.of(cluster, master, userName.isPresent());
     return new Profile(
-        Endpoint.of(cluster, master),
-        userName.map(name -> User.of(name, find("user", name), cluster)).orElse(User.ANONYMOUS),
+        endpoint,
+        userName.flatMap(name -> user(name, cluster, endpoint)).orElse(User.ANONYMOUS),
         context.text("namespace").orElse(Profile.DEFAULT_NAMESPACE));
+  }
+
+  private Optional<User> user(String name, Section cluster, Endpoint endpoint) {
+    return endpoint.server().isHttps()
+        ? Optional.of(User.of(name, find("user", name), cluster))
+        : Optional.ofNullable(entries("user").get(name)).map(user -> User.unproven(name, user));
   }
 
   private Section find(String kind, String name) {

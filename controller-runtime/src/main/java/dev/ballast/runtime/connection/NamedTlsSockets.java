@@ -3,11 +3,20 @@ package dev.ballast.runtime.connection;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 
 /** Layers TLS over a connected socket, asking for {@code tls-server-name} where that is set. */
 final class NamedTlsSockets extends SSLSocketFactory {
+  /** By itself the JDK sends only a name that has a dot. */
+  private static final Pattern ONE_LABEL =
+      Pattern.compile("\\p{Alnum}([\\p{Alnum}-]{0,61}\\p{Alnum})?");
+
   private final SSLSocketFactory tls;
   private final Optional<String> serverName;
 
@@ -21,7 +30,14 @@ final class NamedTlsSockets extends SSLSocketFactory {
       throws IOException {
     // Without this, a small write behind another waits 40 ms for a delayed acknowledgement.
     plain.setTcpNoDelay(true);
-    return tls.createSocket(plain, serverName.orElse(host), port, autoClose);
+    String name = serverName.orElse(host);
+    var socket = (SSLSocket) tls.createSocket(plain, name, port, autoClose);
+    if (ONE_LABEL.matcher(name).matches()) {
+      SSLParameters parameters = socket.getSSLParameters();
+      parameters.setServerNames(List.of(new SNIHostName(name)));
+      socket.setSSLParameters(parameters);
+    }
+    return socket;
   }
 
   @Override

@@ -8,4 +8,8 @@ record Profile(Endpoint endpoint, User user, String namespace) {
     // As with kubectl, credentials never travel in the clear.
     user = endpoint.server().isHttps() ? user : user.withoutCredentials();
   }
+
+  static Profile anonymous(String master) {
+    return new Profile(Endpoint.anonymous(master), User.ANONYMOUS, DEFAULT_NAMESPACE);
+  }
 }

@@ -19,29 +19,34 @@ record ProfileSource(Map<String, String> environment, Path serviceAccountFolder)
 
   Supplier<Profile> locate(Connection.Options options) {
     List<Path> files = options.kubeconfig().map(List::of).orElseGet(this::defaultFiles);
-    if (!files.isEmpty()) {
-      var first = new Kubeconfig(files);
-      // The context is pinned: `kubectl config use-context` must not move a running manager.
-      String context = options.context().orElseGet(first::currentContext);
+    var first = new Kubeconfig(files);
+    // The context is pinned: `kubectl config use-context` must not move a running manager.
+    Optional<String> context = options.context().or(first::currentContext);
+    if (context.isPresent()) {
+      if (files.isEmpty()) {
+        throw new ConnectionException("--context needs a kubeconfig, and none was found");
+      }
       boolean isPipe = !files.stream().allMatch(Files::isRegularFile);
-      return () -> (isPipe ? first : new Kubeconfig(files)).profile(context, options.master());
+      return () ->
+          (isPipe ? first : new Kubeconfig(files)).profile(context.get(), options.master());
     }
-    if (options.context().isPresent()) {
-      throw new ConnectionException("--context needs a kubeconfig, and none was found");
-    }
-    if (variable("KUBERNETES_SERVICE_HOST").isPresent()) {
+    if (options.kubeconfig().isEmpty()
+        && first.namesNoCluster()
+        && variable("KUBERNETES_SERVICE_HOST").isPresent()) {
       return () -> inCluster(options.master());
     }
     String master =
-        options
-            .master()
-            .orElseThrow(() ->
-                new ConnectionException(
-                    "no kubeconfig: pass --kubeconfig, set KUBECONFIG, create ~/.kube/config,"
-                        + " or run in a pod"));
-    return () ->
-        new Profile(
-            Endpoint.at(master, Optional.empty()), User.ANONYMOUS, Profile.DEFAULT_NAMESPACE);
+        options.master().orElseThrow(() -> files.isEmpty() ? noKubeconfig() : first.noContext());
+    return () -> Profile.anonymous(master);
+  }
+
+  private ConnectionException noKubeconfig() {
+    return new ConnectionException(
+        variable("KUBECONFIG")
+            .map(list -> "no kubeconfig in KUBECONFIG exists: " + list)
+            .orElse(
+                "no kubeconfig: pass --kubeconfig, set KUBECONFIG, create ~/.kube/config,"
+                    + " or run in a pod"));
   }
 
   private List<Path> defaultFiles() {
@@ -51,17 +56,12 @@ record ProfileSource(Map<String, String> environment, Path serviceAccountFolder)
       Path file = home.resolve(".kube/config");
       return Files.exists(file) ? List.of(file) : List.of();
     }
-    List<Path> files =
-        Arrays.stream(list.get().split(File.pathSeparator, -1))
-            .filter(name -> !name.isEmpty())
-            .distinct()
-            .map(Path::of)
-            .filter(file -> !Files.notExists(file))
-            .toList();
-    if (files.isEmpty()) {
-      throw new ConnectionException("no kubeconfig in KUBECONFIG exists: " + list.get());
-    }
-    return files;
+    return Arrays.stream(list.get().split(File.pathSeparator, -1))
+        .filter(name -> !name.isEmpty())
+        .distinct()
+        .map(Path::of)
+        .filter(file -> !Files.notExists(file))
+        .toList();
   }
 
   private Profile inCluster(Optional<String> master) {
@@ -71,11 +71,19 @@ record ProfileSource(Map<String, String> environment, Path serviceAccountFolder)
             + ":"
             + variable("KUBERNETES_SERVICE_PORT").orElse("443");
     var token = new User.Fixed(Credential.ofToken(podFile("token"), Optional.empty()));
-    boolean knowsNamespace = Files.exists(serviceAccountFolder.resolve("namespace"));
     return new Profile(
-        Endpoint.at(master.orElse(address), Optional.of(podFile("ca.crt"))),
+        Endpoint.at(master.orElse(address), podFileIfAny("ca.crt")),
         new User("the pod's service account", token, Headers.of()),
-        knowsNamespace ? podFile("namespace").strip() : Profile.DEFAULT_NAMESPACE);
+        variable("POD_NAMESPACE")
+            .or(() -> podFileIfAny("namespace").map(String::strip))
+            .filter(name -> !name.isEmpty())
+            .orElse(Profile.DEFAULT_NAMESPACE));
+  }
+
+  private Optional<String> podFileIfAny(String name) {
+    return Files.exists(serviceAccountFolder.resolve(name))
+        ? Optional.of(podFile(name))
+        : Optional.empty();
   }
 
   private String podFile(String name) {

@@ -57,8 +57,16 @@ final class Proxies {
     if (rule.contains("/")) {
       return inNetwork(server.host(), rule);
     }
-    String domain = rule.replaceFirst(":" + server.port() + "$", "").replaceFirst("^\\*?\\.", "");
-    return rule.equals("*") || (!domain.isEmpty() && ("." + server.host()).endsWith("." + domain));
+    String name =
+        rule.contains("::") && !rule.startsWith("[")
+            ? rule
+            : rule.replaceFirst(":" + server.port() + "$", "");
+    if (server.host().contains(":")) {
+      return name.equals("*") || inNetwork(server.host(), name + "/128");
+    }
+    // A leading dot or "*." means the subdomains only.
+    String suffix = name.replaceFirst("^(\\*?\\.)?", ".");
+    return name.equals("*") || name.equals(server.host()) || server.host().endsWith(suffix);
   }
 
   private static boolean inNetwork(String host, String cidr) {
@@ -76,6 +84,7 @@ final class Proxies {
 
   private static Optional<String> variable(Map<String, String> environment, String name) {
     return Optional.ofNullable(environment.get(name.toUpperCase(Locale.ROOT)))
+        .filter(value -> !value.isBlank())
         .or(() -> Optional.ofNullable(environment.get(name)))
         .filter(value -> !value.isBlank());
   }

@@ -2,36 +2,30 @@ package dev.ballast.runtime.connection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ballast.api.object.Json;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.Tag;
-import org.yaml.snakeyaml.reader.UnicodeReader;
-import org.yaml.snakeyaml.representer.Representer;
-import org.yaml.snakeyaml.resolver.Resolver;
 
 /** A mapping in a kubeconfig. It knows its file, for relative paths and for messages. */
 record Section(Path file, String place, Map<?, ?> fields) {
 
   static Section read(Path file) {
+    return parse(file, ConfigFile.kubeconfig(file));
+  }
+
+  static Section parse(Path file, String text) {
     var top = new Section(file.toAbsolutePath(), "", Map.of());
     try {
-      Object document = parse(ConfigFile.bytes("kubeconfig", file));
+      Object document = YamlOrJson.parse(text);
       return top.child("", document == null ? Map.of() : document);
     } catch (MarkedYAMLException e) {
       // The parser's own message quotes the line, which may hold a credential.
@@ -39,28 +33,8 @@ record Section(Path file, String place, Map<?, ?> fields) {
       throw top.fault(
           "not valid YAML or JSON at line %d, column %d"
               .formatted(mark.getLine() + 1, mark.getColumn() + 1));
-    } catch (IOException | YAMLException | IllegalArgumentException | ClassCastException e) {
+    } catch (YAMLException | IllegalArgumentException | ClassCastException e) {
       throw top.fault("not valid YAML or JSON");
-    }
-  }
-
-  // JSON first, as in kubectl: YAML 1.1 lacks some of its escapes.
-  private static @Nullable Object parse(byte[] content) throws IOException {
-    String text = new UnicodeReader(new ByteArrayInputStream(content)).readAllAsString();
-    try {
-      return Json.parse(text).plain();
-    } catch (IllegalArgumentException notJson) {
-      var options = new LoaderOptions();
-      options.setCodePointLimit(ConfigFile.LIMIT);
-      var unused = new DumperOptions();
-      var yaml =
-          new Yaml(
-              new SafeConstructor(options),
-              new Representer(unused),
-              unused,
-              options,
-              new TextScalars());
-      return yaml.load(text);
     }
   }
 
@@ -80,8 +54,8 @@ record Section(Path file, String place, Map<?, ?> fields) {
 
   boolean flag(String key) {
     return switch (text(key).orElse("false").toLowerCase(Locale.ROOT)) {
-      case "true" -> true;
-      case "false" -> false;
+      case "true", "yes", "y", "on" -> true;
+      case "false", "no", "n", "off" -> false;
       default -> throw fault(key + " must be true or false");
     };
   }
@@ -108,10 +82,13 @@ record Section(Path file, String place, Map<?, ?> fields) {
 
   /** The content of {@code <key>-data}, or else of the file that {@code key} names. */
   Optional<String> dataOrFile(String key) {
+    return data(key).or(() -> path(key).map(path -> ConfigFile.text(key, path)));
+  }
+
+  Optional<String> data(String key) {
     try {
       return text(key + "-data")
-          .map(data -> new String(Base64.getDecoder().decode(data.replaceAll("\\s", "")), UTF_8))
-          .or(() -> path(key).map(path -> ConfigFile.text(key, path)));
+          .map(data -> new String(Base64.getDecoder().decode(data.replaceAll("\\s", "")), UTF_8));
     } catch (IllegalArgumentException e) {
       throw fault(key + "-data is not base64");
     }
@@ -120,7 +97,7 @@ record Section(Path file, String place, Map<?, ?> fields) {
   private <T> List<T> list(String key, Function<@Nullable Object, T> read) {
     return switch (fields.get(key)) {
       case null -> List.of();
-      case List<?> items -> items.stream().map(read).toList();
+      case List<?> items -> items.stream().filter(Objects::nonNull).map(read).toList();
       default -> throw fault(key + " must be a list");
     };
   }
@@ -145,15 +122,5 @@ record Section(Path file, String place, Map<?, ?> fields) {
   @Override
   public String toString() {
     return place;
-  }
-
-  /** Leaves a name such as {@code 010} or {@code 2026-01-01} as it was typed. */
-  private static final class TextScalars extends Resolver {
-    @Override
-    protected void addImplicitResolvers() {
-      addImplicitResolver(Tag.MERGE, MERGE, "<");
-      addImplicitResolver(Tag.NULL, NULL, "~nN\0");
-      addImplicitResolver(Tag.NULL, EMPTY, null);
-    }
   }
 }

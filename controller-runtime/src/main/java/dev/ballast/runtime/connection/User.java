@@ -20,7 +20,12 @@ record User(String name, CredentialSource source, Headers impersonation) {
   }
 
   static User of(String name, Section user, Section cluster) {
-    return new User(name, source(user, cluster), impersonation(user));
+    return new User(name, source(name, user, cluster), impersonation(user));
+  }
+
+  /** For a plain HTTP server, whose user's credentials are not even read. */
+  static User unproven(String name, Section user) {
+    return new User(name, ANONYMOUS.source, impersonation(user));
   }
 
   User withoutCredentials() {
@@ -32,28 +37,38 @@ record User(String name, CredentialSource source, Headers impersonation) {
     return "user \"" + name + "\"" + (actor == null ? "" : " acting as \"" + actor + "\"");
   }
 
-  private static CredentialSource source(Section user, Section cluster) {
-    Optional<String> certificate = user.dataOrFile("client-certificate");
-    Optional<String> key = user.dataOrFile("client-key");
-    if (certificate.isPresent() && key.isEmpty()) {
-      throw user.fault("a client certificate needs client-key or client-key-data");
-    }
-    Optional<String> authorization =
-        user.path("tokenFile")
-            .map(file -> ConfigFile.text("tokenFile", file))
-            .or(() -> user.text("token"))
-            .map(Credential::bearer)
-            .or(() -> user.text("username").map(name -> basic(name, user)));
+  private static CredentialSource source(String name, Section user, Section cluster) {
     Optional<Credential.Pair> pair =
-        certificate.map(pem -> new Credential.Pair(pem, key.orElseThrow()));
+        user.dataOrFile("client-certificate").map(pem -> new Credential.Pair(pem, key(user)));
+    Optional<String> authorization =
+        bearer(user).or(() -> user.text("username").map(login -> basic(login, user)));
     var fixed = new Fixed(new Credential(authorization, pair, Optional.empty()));
-    if (authorization.isPresent() || pair.isPresent()) {
+    Optional<Section> exec = user.section("exec");
+    if (authorization.isPresent() || (pair.isPresent() && exec.isPresent())) {
       return fixed;
     }
-    return user.section("exec")
-        .<CredentialSource>map(exec -> ExecPlugin.of(exec, cluster))
-        .or(() -> user.section("auth-provider").map(OpenIdProvider::of))
+    return exec.<CredentialSource>map(plugin -> ExecPlugin.of(plugin, cluster))
+        .or(() ->
+            user.section("auth-provider").map(provider -> OpenIdProvider.of(name, provider, pair)))
         .orElse(fixed);
+  }
+
+  private static String key(Section user) {
+    return user.dataOrFile("client-key")
+        .orElseThrow(() -> user.fault("a client certificate needs client-key or client-key-data"));
+  }
+
+  /** The file wins while it can be used. */
+  private static Optional<String> bearer(Section user) {
+    Optional<String> token = user.text("token");
+    try {
+      return user.path("tokenFile")
+          .map(file -> ConfigFile.text("tokenFile", file))
+          .or(() -> token)
+          .map(Credential::bearer);
+    } catch (ConnectionException unusable) {
+      return Optional.of(Credential.bearer(token.orElseThrow(() -> unusable)));
+    }
   }
 
   private static String basic(String name, Section user) {

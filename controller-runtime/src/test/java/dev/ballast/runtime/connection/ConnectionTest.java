@@ -19,13 +19,21 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLException;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.internal.http2.ConnectionShutdownException;
+import okhttp3.internal.http2.ErrorCode;
+import okhttp3.internal.http2.StreamResetException;
 import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -127,6 +135,89 @@ class ConnectionTest {
     assertThatThrownBy(() -> call(open(TRUSTED, ""))).isInstanceOf(SSLException.class);
     assertThat(call(open(TRUSTED + ", tls-server-name: api.test", "")).path()).isEqualTo("/api");
     assertThat(call(open("insecure-skip-tls-verify: true", "")).path()).isEqualTo("/api");
+  }
+
+  @Test
+  void aServerNameOfOneLabelIsSentInTheHandshake() throws Exception {
+    server.close();
+    server = new StubServer("kubernetes");
+
+    assertThat(call(open(TRUSTED + ", tls-server-name: kubernetes", "")).serverNames())
+        .containsExactly("kubernetes");
+  }
+
+  @Test
+  void aKeyIsFoundAmongTheOtherBlocksOfItsFile() throws IOException {
+    HeldCertificate held = server.authority.certificate("bundled").build();
+    String curve = "-----BEGIN EC PARAMETERS-----\nBggqhkjOPQMBBw==\n-----END EC PARAMETERS-----\n";
+    savePair(held.certificatePem(), "\uFEFF" + sec1(held));
+    assertThat(call(open(TRUSTED, PAIR)).certificate()).isEqualTo("CN=bundled");
+
+    savePair(held.certificatePem(), held.certificatePem() + curve + sec1(held));
+    assertThat(call(open(TRUSTED, PAIR)).certificate()).isEqualTo("CN=bundled");
+
+    savePair(held.certificatePem(), sec1(held).replaceFirst("\n.{8}", "\n"));
+    assertThatThrownBy(() -> open(TRUSTED, PAIR))
+        .isInstanceOf(ConnectionException.class)
+        .hasMessageContaining("the client certificate or its key");
+  }
+
+  @Test
+  void compressionCanBeSwitchedOff() throws IOException {
+    assertThat(call(open(TRUSTED, "")).headers().get("Accept-Encoding")).containsExactly("gzip");
+    assertThat(
+            call(open(TRUSTED + ", disable-compression: true", ""))
+                .headers()
+                .get("Accept-Encoding"))
+        .containsExactly("identity");
+  }
+
+  @Test
+  void aPluginMayPrintYaml() throws IOException {
+    plugin(
+        "printf 'kind: ExecCredential\\nstatus:\\n"
+            + "  token: t\\n"
+            + "  expirationTimestamp: 2999-01-01T00:00:00Z\\n'");
+
+    assertThat(call(open(TRUSTED, PLUGIN)).authorization()).isEqualTo("Bearer t");
+  }
+
+  @Test
+  void aPluginGetsItsClustersExtensionWithNumbersAndSwitchesIntact() throws IOException {
+    plugin("echo \"$KUBERNETES_EXEC_INFO\" > \"$0.info\"; echo '{\"status\": {\"token\": \"t\"}}'");
+    String extension =
+        "extensions: [{name: client.authentication.k8s.io/exec, extension: {tries: 3, safe: yes,"
+            + " id: '7'}}]";
+
+    open(TRUSTED + ", " + extension, PLUGIN.replace("args:", "provideClusterInfo: true, args:"));
+
+    Json cluster =
+        Json.parse(Files.readString(folder.resolve("plugin.info"))).at("spec", "cluster");
+    assertThat(cluster.at("server").text()).isEqualTo(server.url());
+    assertThat(cluster.at("config"))
+        .isEqualTo(Json.of(Map.of("tries", 3, "safe", true, "id", "7")));
+  }
+
+  @Test
+  void aStreamThatTheServerRefusedUnreadIsSentAgain() throws IOException {
+    var refusals =
+        new ArrayDeque<IOException>(
+            List.of(
+                new StreamResetException(ErrorCode.REFUSED_STREAM),
+                new ConnectionShutdownException(),
+                new StreamResetException(ErrorCode.INTERNAL_ERROR)));
+    OkHttpClient goingAway =
+        open(TRUSTED, "token: t")
+            .http()
+            .newBuilder()
+            .addInterceptor(_ -> {
+              throw refusals.remove();
+            })
+            .build();
+    var create = new Request.Builder().url(connection.server()).post(RequestBody.EMPTY).build();
+
+    assertThatThrownBy(() -> goingAway.newCall(create).execute())
+        .hasMessageContaining("INTERNAL_ERROR");
   }
 
   @Test

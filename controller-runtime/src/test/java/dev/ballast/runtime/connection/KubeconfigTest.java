@@ -9,6 +9,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -53,7 +54,7 @@ class KubeconfigTest {
   @TempDir Path folder;
 
   static Stream<byte[]> savedForms() {
-    return Stream.of(YAML, JSON)
+    return Stream.of(YAML, JSON, "---\n" + YAML + "---\n", YAML + "---\nusers: [unfinished\n")
         .flatMap(text ->
             Stream.of(
                 text.getBytes(UTF_8),
@@ -138,11 +139,102 @@ class KubeconfigTest {
     Profile profile =
         load(
             new Connection.Options(
-                Optional.empty(), Optional.of("other"), Optional.of("two.test:1")),
+                Optional.empty(), Optional.of("other"), Optional.of("https://two.test:1")),
             Map.of("HOME", folder.toString()));
 
     assertThat(profile.endpoint().server()).hasToString("https://two.test:1/");
     assertThat(profile.namespace()).isEqualTo("default");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "yes, true",
+    "On, true",
+    "y, true",
+    "TRUE, true",
+    "no, false",
+    "off, false",
+    "N, false"
+  })
+  void aSwitchMayBeSpeltAsYamlAllows(String word, boolean meaning) throws IOException {
+    Profile profile =
+        load(
+            YAML.replace("    server:", "    insecure-skip-tls-verify: " + word + "\n    server:"));
+
+    assertThat(profile.endpoint().insecure()).isEqualTo(meaning);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"missing, s3cret", "empty, s3cret", "filled, newer"})
+  void aTokenStandsInForATokenFileThatCannotBeUsed(String file, String used) throws IOException {
+    write("empty", "\n");
+    write("filled", "newer\n");
+
+    Profile profile = load(YAML + "    tokenFile: " + file + "\n");
+
+    assertThat(profile.user().source().fetch().authorization()).contains("Bearer " + used);
+  }
+
+  @Test
+  void whatKubectlNeverLooksAtIsNoFault() throws IOException {
+    Profile profile =
+        load(
+            YAML.replace("users:\n", "users:\n-\n").replace("/prefix", "/prefix?a=b#c")
+                + "    client-key: missing\n");
+
+    assertThat(profile.endpoint().server()).hasToString("https://one.test:6443/prefix");
+    assertThat(profile.user().source().fetch().authorization()).contains("Bearer s3cret");
+  }
+
+  @Test
+  void aPlainHttpServerNeedsNoUsableUser() throws IOException {
+    String plain = YAML.replace("https:", "http:");
+
+    assertThat(load(plain.replace("user: u,", "user: nobody,")).namespace()).isEqualTo("shop");
+    assertThat(load(plain.replace("token: s3cret", "tokenFile: gone")).namespace())
+        .isEqualTo("shop");
+  }
+
+  @Test
+  void aServerWithoutASchemeIsPlainHttpOnlyWhenNothingSpeaksOfTls() throws IOException {
+    String bare = YAML.replace("https://", "");
+
+    assertThat(load(bare).endpoint().server().isHttps()).isTrue();
+    assertThat(load(bare.replace("user: u,", "")).endpoint().server().isHttps()).isFalse();
+    assertThat(
+            load(master(Optional.empty()), Map.of("HOME", folder.toString())).endpoint().server())
+        .hasToString("http://two.test:1/");
+  }
+
+  @Test
+  void masterStandsInForAMissingContextOrCluster() throws IOException {
+    Profile noContext = load(master(Optional.of(write("empty", ""))), Map.of());
+    Profile noCluster =
+        load(master(Optional.of(write("config", YAML.replace("cluster: c, ", "")))), Map.of());
+
+    assertThat(noContext.endpoint().server().host()).isEqualTo("two.test");
+    assertThat(noCluster.endpoint().server().host()).isEqualTo("two.test");
+    assertThat(noCluster.user().source().fetch().authorization()).contains("Bearer s3cret");
+  }
+
+  @Test
+  void aPodFallsBackOnItsServiceAccountWhenItsDefaultKubeconfigSaysNothing() throws IOException {
+    write("pod/token", "mounted");
+    write("pod/namespace", "ops");
+    write("empty", "apiVersion: v1\n");
+
+    for (String name : List.of("empty", "missing")) {
+      Profile profile =
+          load(
+              DEFAULTS,
+              Map.of(
+                  "KUBECONFIG", folder.resolve(name).toString(),
+                  "KUBERNETES_SERVICE_HOST", "api.test",
+                  "POD_NAMESPACE", "given"));
+
+      assertThat(profile.endpoint().server()).hasToString("https://api.test/");
+      assertThat(profile.namespace()).isEqualTo("given");
+    }
   }
 
   @Test
@@ -193,14 +285,27 @@ class KubeconfigTest {
     "10.96.0.1, 10.96.0.0/12, false",
     "10.112.0.1, 10.96.0.0/12, true",
     "127.0.0.1, '', false",
+    "corp.test, .corp.test, true",
+    "corp.test, corp.test, false",
+    "'[fd00::1]', 'fd00:0::1', false",
+    "'[fd00::1]', '[fd00::1]:443', false",
+    "'[fd00::1]', '[fd00::1]:6443', true",
     "api.corp.test, *, false"
   })
   void theEnvironmentsProxyIsUsedUnlessTheServerIsExempt(
       String host, String exempt, boolean proxied) {
-    var environment = Map.of("HTTPS_PROXY", "proxy.test:3128", "no_proxy", exempt);
+    var environment = Map.of("HTTPS_PROXY", "proxy.test:3128", "NO_PROXY", "", "no_proxy", exempt);
 
     assertThat(Proxies.choose(Endpoint.at(host, Optional.empty()), environment).isPresent())
         .isEqualTo(proxied);
+  }
+
+  private static Connection.Options master(Optional<Path> kubeconfig) {
+    return new Connection.Options(kubeconfig, Optional.empty(), Optional.of("two.test:1"));
+  }
+
+  private Profile load(String content) throws IOException {
+    return load(Connection.Options.of(write("config", content)), Map.of());
   }
 
   private Profile load(Connection.Options options, Map<String, String> environment) {

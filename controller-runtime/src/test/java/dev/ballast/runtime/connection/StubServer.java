@@ -19,11 +19,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import javax.net.ssl.ExtendedSSLSession;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
 /** An HTTPS server on loopback that records requests and answers as a test tells it to. */
 public final class StubServer implements AutoCloseable {
-  public record Seen(String path, Headers headers, String certificate, Json body) {
+  public record Seen(
+      String path, Headers headers, String certificate, List<String> serverNames, String text) {
+    public Json body() {
+      return Json.parse(text);
+    }
+
     public String authorization() {
       return headers.getFirst("Authorization");
     }
@@ -51,14 +57,24 @@ public final class StubServer implements AutoCloseable {
           }
         });
     server.createContext("/", exchange -> answer((HttpsExchange) exchange));
+    server.setExecutor(Thread::startVirtualThread);
     server.start();
   }
 
   private void answer(HttpsExchange exchange) throws IOException {
-    Json body = Json.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+    String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+    List<String> names =
+        ((ExtendedSSLSession) exchange.getSSLSession())
+            .getRequestedServerNames().stream()
+                .map(it -> new String(it.getEncoded(), UTF_8))
+                .toList();
     var request =
         new Seen(
-            exchange.getRequestURI().getPath(), exchange.getRequestHeaders(), peer(exchange), body);
+            exchange.getRequestURI().getPath(),
+            exchange.getRequestHeaders(),
+            peer(exchange),
+            names,
+            body);
     seen.add(request);
     Answer answer = answers.apply(request);
     if (answer.code() == 0) {
@@ -79,6 +95,10 @@ public final class StubServer implements AutoCloseable {
     }
   }
 
+  public String url() {
+    return "https://127.0.0.1:" + server.getAddress().getPort();
+  }
+
   /** Writes a kubeconfig for this server; the arguments are the insides of YAML flow mappings. */
   public Path kubeconfig(Path folder, String cluster, String user) throws IOException {
     Files.writeString(folder.resolve("ca.crt"), authority.pem());
@@ -87,10 +107,10 @@ public final class StubServer implements AutoCloseable {
         """
         current-context: test
         contexts: [{name: test, context: {cluster: test, user: tester}}]
-        clusters: [{name: test, cluster: {server: "https://127.0.0.1:%d", %s}}]
+        clusters: [{name: test, cluster: {server: "%s", %s}}]
         users: [{name: tester, user: {%s}}]
         """
-            .formatted(server.getAddress().getPort(), cluster, user));
+            .formatted(url(), cluster, user));
   }
 
   @Override
