@@ -3,63 +3,69 @@ package dev.ballast.runtime;
 import dev.ballast.api.client.ApiException;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Metadata;
-import dev.ballast.api.object.ResourceType;
 import dev.ballast.runtime.cache.CacheHold;
 import dev.ballast.runtime.cache.SharedCaches;
-import java.util.HashMap;
+import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
 
 /**
- * Wakes what admission has refused as soon as the rule changes. A kind of rule is watched only from
- * its first refusal on, so a healthy cluster pays for none of them.
+ * Wakes what admission has refused as soon as the rule changes. A kind of rule is watched only
+ * while it refuses writes, so a healthy cluster pays for none of them.
  */
 final class AdmissionRetries implements AutoCloseable {
-  /** A kind of rule, and the words by which the server's refusal shows it. */
-  record Rule(String words, ResourceType type) {}
+  /** Twice the longest usual back-off, so whatever still waits has been refused again by then. */
+  private static final Duration IDLE = Duration.ofMinutes(10);
 
-  static final List<Rule> RULES =
-      List.of(
-          new Rule("quota", new ResourceType("", "v1", "ResourceQuota", "resourcequotas", true)),
-          new Rule(
-              "webhook",
-              admission("MutatingWebhookConfiguration", "mutatingwebhookconfigurations")),
-          new Rule(
-              "webhook",
-              admission("ValidatingWebhookConfiguration", "validatingwebhookconfigurations")));
-
-  private final Map<Rule, CacheHold<Metadata>> watched = new HashMap<>();
+  private final Map<AdmissionRule, CacheHold<Metadata>> watched =
+      new EnumMap<>(AdmissionRule.class);
+  private final Map<AdmissionRule, Long> lastRefusal = new EnumMap<>(AdmissionRule.class);
   private final SharedCaches caches;
   private final boolean wholeCluster;
-  private final Consumer<String> retry;
+  private final LongSupplier nanoTime;
+  private final BiConsumer<AdmissionRule, String> retry;
 
-  /** {@code retry} is given the rule's namespace, which is empty if it applies to all. */
-  AdmissionRetries(SharedCaches caches, boolean wholeCluster, Consumer<String> retry) {
+  /** {@code retry} is given the changed rule's namespace, which is empty if it applies to all. */
+  AdmissionRetries(
+      SharedCaches caches,
+      boolean wholeCluster,
+      LongSupplier nanoTime,
+      BiConsumer<AdmissionRule, String> retry) {
     this.caches = caches;
     this.wholeCluster = wholeCluster;
+    this.nanoTime = nanoTime;
     this.retry = retry;
   }
 
-  private static ResourceType admission(String kind, String plural) {
-    return new ResourceType("admissionregistration.k8s.io", "v1", kind, plural, false);
-  }
-
   synchronized void refused(ApiException refusal) {
-    for (Rule rule : RULES) {
-      if (refusal.getMessage().contains(rule.words())
-          && (wholeCluster || rule.type().namespaced())) {
-        watched.computeIfAbsent(rule, _ -> watch(rule.type()));
+    for (AdmissionRule rule : AdmissionRule.behind(refusal)) {
+      if (wholeCluster || rule.type().namespaced()) {
+        watched.computeIfAbsent(rule, this::watch);
+        lastRefusal.put(rule, nanoTime.getAsLong());
       }
     }
   }
 
-  private CacheHold<Metadata> watch(ResourceType type) {
-    CacheHold<Metadata> hold = caches.hold(Kind.metadataOnly(type));
+  private CacheHold<Metadata> watch(AdmissionRule rule) {
+    CacheHold<Metadata> hold = caches.hold(Kind.metadataOnly(rule.type()));
     hold.follow((before, after) ->
-        retry.accept(Objects.requireNonNull(after != null ? after : before).namespace()));
+        retry.accept(rule, Objects.requireNonNull(after != null ? after : before).namespace()));
+
     return hold;
+  }
+
+  /** Ends the watches of the rules that have refused nothing for a while. */
+  synchronized void releaseIdle() {
+    long now = nanoTime.getAsLong();
+    for (AdmissionRule rule : List.copyOf(watched.keySet())) {
+      if (now - lastRefusal.getOrDefault(rule, now) > IDLE.toNanos()) {
+        Objects.requireNonNull(watched.remove(rule)).close();
+      }
+    }
   }
 
   @Override

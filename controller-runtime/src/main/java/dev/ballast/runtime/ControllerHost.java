@@ -3,6 +3,7 @@ package dev.ballast.runtime;
 import dev.ballast.api.Controller;
 import dev.ballast.api.Flags;
 import dev.ballast.api.Permission;
+import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.runtime.cache.SharedCaches;
@@ -24,13 +25,17 @@ import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,6 +55,7 @@ public final class ControllerHost implements AutoCloseable {
   private final List<HostedController> controllers = new CopyOnWriteArrayList<>();
   private final InFlight inFlight = new InFlight();
   private final SharedServices shared;
+  private final Runnable stopFollowingClock;
   private @Nullable Fence fence;
   private volatile boolean closed;
 
@@ -58,11 +64,11 @@ public final class ControllerHost implements AutoCloseable {
       HostSettings settings,
       PrometheusRegistry registry,
       InstantSource clock) {
+    var time = ControllerClock.of(clock);
+    stopFollowingClock = time.onAdvance(this::recheck);
     var identities = new Identities(connection, settings, registry);
     Transport manager = identities.manager();
-    var caches =
-        new SharedCaches(
-            manager, settings.namespaces(), () -> controllers.forEach(HostedController::recheck));
+    var caches = new SharedCaches(manager, settings.namespaces(), this::recheck);
     var lanes = new Lanes(this::retryIn);
     var writeMetrics = new WriteMetrics(registry);
     shared =
@@ -71,10 +77,11 @@ public final class ControllerHost implements AutoCloseable {
             caches,
             new WritePath(manager, new WriteThrough(caches), lanes, inFlight, writeMetrics),
             new RepeatableCreates(),
-            new StatusRateLimiter(System.nanoTime()),
+            new StatusRateLimiter(time.nanoTime()),
             new CachedDiscovery(manager, connection),
-            new AdmissionRetries(caches, settings.namespaces().isEmpty(), this::retryIn),
-            clock,
+            new AdmissionRetries(
+                caches, settings.namespaces().isEmpty(), time::nanoTime, this::retryRefusedBy),
+            time,
             registry,
             new QueueMetrics(registry),
             writeMetrics);
@@ -98,7 +105,7 @@ public final class ControllerHost implements AutoCloseable {
     Stream<Permission> declared =
         Stream.concat(
                 controller.watched().stream().map(Kind::type),
-                AdmissionRetries.RULES.stream().map(AdmissionRetries.Rule::type))
+                Stream.of(AdmissionRule.values()).map(AdmissionRule::type))
             .map(type -> new Permission(type.group(), type.plural(), WATCH));
     // Kinds that it opens at run time are known only by its permission to watch them.
     Stream<Permission> undeclared =
@@ -134,22 +141,39 @@ public final class ControllerHost implements AutoCloseable {
 
   /**
    * Starts a term. Nothing is reconciled from a cache until it holds the last leader's writes: it
-   * has reached the version that they left for it, or has been listed again.
+   * has reached the version that they left for it, or has been listed again. It returns at once,
+   * since the caller has a Lease to renew.
    */
   public synchronized void lead(Fence lease, Optional<Map<String, Long>> predecessorVersions) {
     shared.caches().require(predecessorVersions.orElse(Map.of()));
-    begin(lease);
+    var wirings = begin(lease);
+    Thread.ofVirtual().name("term").start(() -> runOnceWired(wirings));
   }
 
   /** Starts the only term of a process that takes part in no election. */
-  public synchronized void leadAlone() {
-    begin(Fence.OPEN);
+  public void leadAlone() {
+    runOnceWired(begin(Fence.OPEN));
   }
 
-  private void begin(Fence lease) {
+  private synchronized Map<HostedController, CompletableFuture<?>> begin(Fence lease) {
     fence = lease;
-    controllers.forEach(controller -> controller.wireOrReport(lease));
-    controllers.forEach(HostedController::run);
+    Map<HostedController, CompletableFuture<?>> wirings = new LinkedHashMap<>();
+    controllers.forEach(controller -> wirings.put(controller, controller.wireInBackground(lease)));
+    return wirings;
+  }
+
+  /** Every service is offered before anything reconciles, unless its controller is too slow. */
+  private static void runOnceWired(Map<HostedController, CompletableFuture<?>> wirings) {
+    CompletableFuture.allOf(wirings.values().toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, TermWiring.PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+    wirings.forEach((controller, wired) -> {
+      if (!wired.isDone()) {
+        LOG.warn(
+            "{} is slow to start; the other controllers go ahead", controller.declaration().name());
+      }
+      var _ = wired.thenRun(controller::run);
+    });
   }
 
   /**
@@ -159,10 +183,9 @@ public final class ControllerHost implements AutoCloseable {
    */
   public synchronized Optional<Map<String, Long>> resign(Duration grace) {
     Duration courtesy = grace.compareTo(COURTESY) < 0 ? grace : COURTESY;
-    List<ControllerRun> stints =
-        controllers.stream().flatMap(controller -> controller.stint().stream()).toList();
-    stints.forEach(ControllerRun::drain);
-    await(courtesy, () -> stints.stream().filter(stint -> !stint.flush()).toList().isEmpty());
+    List<ControllerTerm> terms = terms().toList();
+    terms.forEach(term -> term.loops().drain());
+    await(courtesy, () -> terms.stream().filter(term -> !term.flush()).toList().isEmpty());
     fence = null;
     controllers.forEach(HostedController::endTerm);
     try {
@@ -183,7 +206,8 @@ public final class ControllerHost implements AutoCloseable {
     closed = true;
     fence = null;
     controllers.forEach(HostedController::close);
-    shared.cures().close();
+    stopFollowingClock.run();
+    shared.admissionRetries().close();
     shared.caches().close();
   }
 
@@ -199,17 +223,33 @@ public final class ControllerHost implements AutoCloseable {
     return controllers.stream().anyMatch(controller -> controller.isInChargeOf(type));
   }
 
+  private Stream<ControllerTerm> terms() {
+    return controllers.stream().flatMap(controller -> controller.term().stream());
+  }
+
+  private void recheck() {
+    controllers.forEach(HostedController::recheck);
+  }
+
   private void retryIn(String namespace) {
-    controllers.forEach(controller ->
-        controller.retry(key -> namespace.isEmpty() || key.namespace().equals(namespace)));
+    terms().forEach(term -> term.loops().retry(keysIn(namespace)));
+  }
+
+  private void retryRefusedBy(AdmissionRule rule, String namespace) {
+    terms().forEach(term -> term.loops().retryRefusedBy(rule, keysIn(namespace)));
+  }
+
+  private static Predicate<Key> keysIn(String namespace) {
+    return key -> namespace.isEmpty() || key.namespace().equals(namespace);
   }
 
   private void tick() {
     while (!closed) {
       LockSupport.parkNanos(StatusRateLimiter.SPACING.toNanos());
       try {
-        shared.room().callNext();
+        shared.statusRate().callNext();
         shared.caches().check();
+        shared.admissionRetries().releaseIdle();
         controllers.forEach(HostedController::tick);
       } catch (RuntimeException e) {
         LOG.error("A periodic check failed", e);

@@ -2,26 +2,31 @@ package dev.ballast.runtime;
 
 import dev.ballast.api.Controller;
 import dev.ballast.api.Flags;
+import dev.ballast.api.Memory;
+import dev.ballast.api.Reconciler;
 import dev.ballast.api.Term;
+import dev.ballast.api.client.ApiException;
 import dev.ballast.api.client.Discovery;
 import dev.ballast.api.client.Reader;
 import dev.ballast.api.client.Writer;
+import dev.ballast.api.object.Kind;
+import dev.ballast.api.queue.WorkQueue;
 import dev.ballast.runtime.cache.TermCaches;
 import dev.ballast.runtime.events.EventRecorder;
 import dev.ballast.runtime.events.EventSink;
 import dev.ballast.runtime.metrics.ModuleMetrics;
-import dev.ballast.runtime.queue.BlockingKeyQueue;
 import dev.ballast.runtime.wire.FreshReader;
 import dev.ballast.runtime.wire.Transport;
 import dev.ballast.runtime.write.Channel;
 import dev.ballast.runtime.write.Fence;
 import dev.ballast.runtime.write.ObjectWriter;
-import dev.ballast.runtime.write.Pacer;
 import dev.ballast.runtime.write.StatusPacing;
 import dev.ballast.runtime.write.TermEndedException;
 import dev.ballast.runtime.write.Write.Author;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * What one controller is handed for one term. <b>A module leaves nothing behind:</b> whatever it
@@ -34,17 +39,22 @@ record ControllerTerm(
     Writer writer,
     Discovery discovery,
     EventRecorder events,
-    BlockingKeyQueue queue,
+    TermLoops loops,
     InstantSource clock,
     Flags flags,
     TermPeers peers,
     ModuleMetrics metrics,
-    Pacer pacer,
     AtomicBoolean ended)
     implements Term, AutoCloseable {
 
+  /** Runs none of the module's code: that is left to {@link #wire}. */
   static ControllerTerm begin(
-      Controller<?> controller, Flags flags, TermPeers peers, Fence lease, SharedServices shared) {
+      Controller<?> controller,
+      Flags flags,
+      TermPeers peers,
+      Fence lease,
+      SharedServices shared,
+      Consumer<ApiException> onRefusal) {
     var ended = new AtomicBoolean();
     Fence fence =
         () -> {
@@ -53,20 +63,14 @@ record ControllerTerm(
           }
           lease.check();
         };
-    var queue = new BlockingKeyQueue(Math.max(1, controller.workers(flags)), controller.retries());
-    var pacer = new Pacer(shared.room(), System::nanoTime, queue::add);
-    StatusPacing pacing =
-        controller
-            .kind()
-            .map(kind -> StatusPacing.of(kind.type(), pacer, queue, shared.writeMetrics()))
-            .orElse(StatusPacing.NONE);
-    Transport transport = shared.identities().controller(controller.account());
+    var caches = new TermCaches(shared.caches(), controller.name(), controller.watched());
+    var loops = new TermLoops(controller, flags, caches, shared, onRefusal);
+    Transport transport = shared.identities().controller(controller);
     Channel channel = shared.writePath().channel(transport, fence);
-    var writer = new ObjectWriter(Author.of(controller.name()), channel, shared.creates(), pacing);
-
+    var writer = new ObjectWriter(Author.of(controller.name()), channel, shared.creates(), loops);
     // Events have a request rate of their own, or they would delay reconciles under --kube-api-qps.
     Channel eventChannel =
-        shared.writePath().channel(shared.identities().controller(controller.account()), fence);
+        shared.writePath().channel(shared.identities().controller(controller), fence);
     var eventWriter =
         new ObjectWriter(
             Author.of(controller.name()), eventChannel, shared.creates(), StatusPacing.NONE);
@@ -74,27 +78,51 @@ record ControllerTerm(
         new EventRecorder(
             new EventSink(eventWriter, controller.eventSource(), shared.clock()),
             shared.writeMetrics()::droppedEvent);
-
     return new ControllerTerm(
-        new TermCaches(shared.caches(), controller.name(), controller.watched()),
+        caches,
         new FreshReader(transport),
         writer,
         shared.discovery(),
         events,
-        queue,
+        loops,
         shared.clock(),
         flags,
         peers,
         new ModuleMetrics(shared.registry()),
-        pacer,
         ended);
+  }
+
+  /** Makes the controller's reconciler, and throws whatever that does. */
+  <T> void wire(Controller<T> controller) {
+    Reconciler<T> reconciler = Finalizing.ifDeclared(controller, controller.wire(this), writer);
+    try {
+      loops.addOwn(controller, reconciler);
+    } catch (IllegalStateException e) {
+      reconciler.stop(); // The term ended meanwhile.
+      throw e;
+    }
+  }
+
+  @Override
+  public WorkQueue queue() {
+    return loops.ownQueue();
+  }
+
+  @Override
+  public <V> Memory<V> memory(Kind<?> kind, Supplier<V> initial) {
+    return new ObjectMemory<>(caches, kind, initial);
+  }
+
+  /** Sends what events are left, and returns whether nothing is under way. */
+  boolean flush() {
+    events.send(true);
+    return loops.isIdle() && events.isIdle();
   }
 
   @Override
   public void close() {
     ended.set(true);
-    queue.close();
-    pacer.close();
+    loops.close();
     peers.close();
     metrics.close();
     caches.close();

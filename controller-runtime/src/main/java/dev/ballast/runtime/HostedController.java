@@ -3,7 +3,6 @@ package dev.ballast.runtime;
 import dev.ballast.api.Controller;
 import dev.ballast.api.Flags;
 import dev.ballast.api.client.ApiException;
-import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.runtime.cache.CacheHold;
@@ -14,8 +13,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -67,7 +66,8 @@ public final class HostedController implements AutoCloseable {
   private volatile @Nullable String stoodDown;
   private volatile @Nullable String failure;
   private volatile @Nullable Refusal forbidden;
-  private volatile @Nullable ControllerRun stint;
+  private volatile @Nullable TermWiring wiring;
+  private volatile @Nullable ControllerTerm term;
 
   HostedController(
       ControllerHost host,
@@ -100,16 +100,18 @@ public final class HostedController implements AutoCloseable {
 
   /** Runs it whenever the host leads. If that is now, a failure to wire it is thrown. */
   public void start() {
+    Optional<TermWiring> begun;
     synchronized (host) {
       started = true;
-      try {
-        host.fence().ifPresent(this::wire);
-      } catch (RuntimeException | Error e) {
-        started = false;
-        throw e;
-      }
-      run();
+      begun = host.fence().flatMap(this::beginTerm);
     }
+    try {
+      begun.ifPresent(this::wire);
+    } catch (RuntimeException | Error e) {
+      stop();
+      throw e;
+    }
+    run();
   }
 
   /** Ends its term, and keeps its caches. */
@@ -131,8 +133,10 @@ public final class HostedController implements AutoCloseable {
   public void resume() {
     synchronized (host) {
       stoodDown = null;
-      host.fence().ifPresent(this::wireOrReport);
-      run();
+      host.fence()
+          .ifPresent(fence -> {
+            var _ = wireInBackground(fence).thenRun(this::run);
+          });
     }
   }
 
@@ -150,9 +154,21 @@ public final class HostedController implements AutoCloseable {
     if (choice.isOff()) {
       return new State(Phase.OFF_BY_DEFAULT, "name it in --controllers to run it on this cluster");
     }
-    return cacheState()
+    return wiringState()
+        .or(this::cacheState)
         .or(this::permissionState)
-        .orElse(new State(stint == null ? Phase.STANDBY : Phase.RUNNING, ""));
+        .orElse(new State(term == null ? Phase.STANDBY : Phase.RUNNING, ""));
+  }
+
+  private Optional<State> wiringState() {
+    return Optional.ofNullable(wiring)
+        .filter(_ -> term == null)
+        .map(it ->
+            it.isOverdue()
+                ? new State(
+                    Phase.FAILED,
+                    "its wiring has blocked for " + TermWiring.DEADLINE.toSeconds() + " s")
+                : new State(Phase.SYNCING, "it is being wired"));
   }
 
   private Optional<State> cacheState() {
@@ -189,44 +205,69 @@ public final class HostedController implements AutoCloseable {
   /**
    * Begins a term without running it, so that every service is offered before anything reconciles.
    */
-  void wireOrReport(Fence fence) {
+  CompletableFuture<?> wireInBackground(Fence fence) {
+    return beginTerm(fence)
+        .<CompletableFuture<?>>map(begun -> begun.inBackground(() -> wireOrReport(begun)))
+        .orElse(CompletableFuture.completedFuture(null));
+  }
+
+  private Optional<TermWiring> beginTerm(Fence fence) {
+    if (!started || stoodDown != null || wiring != null) {
+      return Optional.empty();
+    }
+    var peers = new TermPeers(services, host::isInCharge);
+    var begun =
+        new TermWiring(
+            controller,
+            ControllerTerm.begin(controller, flags, peers, fence, shared, this::refused));
+    wiring = begun;
+    failure = null;
+    return Optional.of(begun);
+  }
+
+  private void wire(TermWiring begun) {
+    ControllerTerm wired = begun.wire();
+    unlessEnded(begun, () -> term = wired);
+  }
+
+  private void wireOrReport(TermWiring begun) {
     try {
-      wire(fence);
+      wire(begun);
     } catch (RuntimeException | Error e) {
-      failure = e.toString();
-      LOG.error("{} failed to start", controller.name(), e);
+      unlessEnded(
+          begun,
+          () -> {
+            failure = e.toString();
+            endTerm();
+            LOG.error("{} failed to start", controller.name(), e);
+          });
     }
   }
 
-  private void wire(Fence fence) {
-    if (started && stoodDown == null && stint == null) {
-      var peers = new TermPeers(services, host::isInCharge);
-      stint =
-          new ControllerRun(
-              controller,
-              ControllerTerm.begin(controller, flags, peers, fence, shared),
-              holds,
-              shared,
-              this::refused);
-      failure = null;
+  private void unlessEnded(TermWiring begun, Runnable step) {
+    synchronized (host) {
+      if (begun.equals(wiring)) {
+        step.run();
+      }
     }
   }
 
   void run() {
-    stint().ifPresent(current -> current.run(workers, this::mayReconcile));
+    term().ifPresent(current -> current.loops().start(workers, this::mayReconcile));
   }
 
   void endTerm() {
-    stint().ifPresent(ControllerRun::close);
-    stint = null;
+    Optional.ofNullable(wiring).ifPresent(TermWiring::abandon);
+    wiring = null;
+    term = null;
   }
 
-  Optional<ControllerRun> stint() {
-    return Optional.ofNullable(stint);
+  Optional<ControllerTerm> term() {
+    return Optional.ofNullable(term);
   }
 
   void recheck() {
-    stint().ifPresent(ControllerRun::recheck);
+    term().ifPresent(current -> current.loops().recheck());
   }
 
   /** Does what is due. The host calls it a few times a second. */
@@ -234,15 +275,11 @@ public final class HostedController implements AutoCloseable {
     if (started && isUsable()) {
       choice.decide();
     }
-    stint().ifPresent(current -> current.sendEvents(false));
-  }
-
-  void retry(Predicate<Key> keys) {
-    stint().ifPresent(current -> current.retry(keys));
+    term().ifPresent(current -> current.events().send(false));
   }
 
   boolean isInChargeOf(ResourceType type) {
-    return stint != null
+    return term != null
         && choice.isOn()
         && controller.kind().filter(kind -> kind.type().equals(type)).isPresent()
         && controller.permissions().stream()
@@ -266,7 +303,7 @@ public final class HostedController implements AutoCloseable {
     if (Refusals.isMissingPermission(refusal)) {
       forbidden = new Refusal(refusal.getMessage(), System.nanoTime());
     } else {
-      shared.cures().refused(refusal);
+      shared.admissionRetries().refused(refusal);
     }
   }
 }

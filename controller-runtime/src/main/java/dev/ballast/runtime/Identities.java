@@ -1,5 +1,6 @@
 package dev.ballast.runtime;
 
+import dev.ballast.api.Controller;
 import dev.ballast.runtime.connection.Connection;
 import dev.ballast.runtime.metrics.RequestMetrics;
 import dev.ballast.runtime.wire.Transport;
@@ -26,9 +27,10 @@ final class Identities {
   }
 
   /** Each call gives a request rate of its own, as upstream's clients have. */
-  Transport controller(String account) {
+  Transport controller(Controller<?> controller) {
+    String account = controller.account();
     Connection identity =
-        settings.serviceAccounts()
+        settings.serviceAccounts() && !controller.worksAsManager()
             ? connection.asServiceAccount(settings.accountNamespace(), account)
             : connection;
     return new Transport(identity, metrics, throttle(account));

@@ -1,18 +1,19 @@
 package dev.ballast.runtime;
 
-import dev.ballast.api.Controller;
 import dev.ballast.api.Reconciler;
 import dev.ballast.api.Result;
-import dev.ballast.api.cache.Cache;
 import dev.ballast.api.client.ApiException;
 import dev.ballast.api.object.Key;
 import dev.ballast.runtime.metrics.QueueMetrics;
 import dev.ballast.runtime.metrics.QueueMetrics.Outcome;
 import dev.ballast.runtime.queue.BlockingKeyQueue;
 import dev.ballast.runtime.queue.KeyQueue.Turn;
+import dev.ballast.runtime.write.Pacer;
 import dev.ballast.runtime.write.TermEndedException;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,58 +21,49 @@ import java.util.concurrent.ThreadFactory;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands one controller's keys to its reconciler, each on a thread of its own, for one term. */
+/** Hands one queue's keys to its reconciler, each on a thread of its own, for one term. */
 final class ReconcileLoop<T> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ReconcileLoop.class);
 
-  /**
-   * A failing server is asked again soon: breakers make that cheap, and its cure sends no event.
-   */
-  private static final Duration LONGEST_TRANSIENT_WAIT = Duration.ofSeconds(3);
-
-  private static final Duration NO_LIMIT = Duration.ofDays(365);
-
   private final Set<Thread> workers = ConcurrentHashMap.newKeySet();
+  private final Map<Key, List<AdmissionRule>> refusedBy = new ConcurrentHashMap<>();
   private final String name;
-  private final ControllerTerm term;
   private final BlockingKeyQueue queue;
+  private final Pacer pacer;
   private final Reconciler<T> reconciler;
   private final Function<Key, Optional<T>> lookUp;
+  private final InstantSource clock;
   private final QueueMetrics.Series metrics;
   private final Consumer<ApiException> onRefusal;
   private final FailureLog failures;
+  private volatile boolean closed;
 
-  /** Wires the reconciler, and throws whatever that does. */
   ReconcileLoop(
-      Controller<T> controller,
-      ControllerTerm term,
-      QueueMetrics queueMetrics,
+      String controller,
+      LoopQueue queue,
+      Function<Key, Optional<T>> lookUp,
+      Reconciler<T> reconciler,
+      SharedServices shared,
       Consumer<ApiException> onRefusal) {
-    this.name = controller.name();
-    this.term = term;
-    this.queue = term.queue();
+    this.name = controller;
+    this.queue = queue.keys();
+    this.pacer = queue.pacer();
+    this.lookUp = lookUp;
+    this.reconciler = reconciler;
+    this.clock = shared.clock();
     this.onRefusal = onRefusal;
-    this.failures = new FailureLog(name);
-    this.lookUp = lookUp(controller, term);
-    this.reconciler = Finalizing.ifDeclared(controller, controller.wire(term), term.writer());
-    this.metrics = queueMetrics.of(name, controller.queueName(), queue);
-  }
-
-  @SuppressWarnings("unchecked") // A controller without a kind is a Controller<Key>.
-  private static <T> Function<Key, Optional<T>> lookUp(
-      Controller<T> controller, ControllerTerm term) {
-    Optional<Cache<T>> cache = controller.kind().map(term.caches()::of);
-    return cache.isPresent() ? cache.get()::get : key -> Optional.of((T) key);
+    this.failures = new FailureLog(controller);
+    this.metrics = shared.queueMetrics().of(controller, queue.name(), queue.keys());
   }
 
   /** Reconciles whenever {@code open} holds, until the queue is closed. */
   void start(ThreadFactory threads, BooleanSupplier open) {
-    Thread.ofVirtual()
-        .name(name)
-        .start(() -> {
+    threads
+        .newThread(() -> {
           try {
             for (var turn = queue.take(open); turn.isPresent(); turn = queue.take(open)) {
               Turn next = turn.get();
@@ -82,7 +74,8 @@ final class ReconcileLoop<T> implements AutoCloseable {
           } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
           }
-        });
+        })
+        .start();
   }
 
   private void work(Turn turn) {
@@ -96,38 +89,62 @@ final class ReconcileLoop<T> implements AutoCloseable {
   }
 
   private Outcome attempt(Key key) {
+    refusedBy.remove(key);
     try {
-      reconcile(key);
-      queue.done(key);
-      return Outcome.DONE;
+      return reconcile(key);
     } catch (ApiException e) {
-      Duration least = e.retryAfter().orElse(Duration.ZERO);
-      queue.failed(
-          key, least, e.isTransient() || e.isConflict() ? LONGEST_TRANSIENT_WAIT : NO_LIMIT);
-      if (e.isConflict() || (e.isNotFound() && lookUp.apply(key).isEmpty())) {
-        LOG.debug("{} had an old view of {}: {}", name, key, e.getMessage());
-        return Outcome.CONFLICT;
-      }
-      failures.refused(key, e);
-      onRefusal.accept(e);
+      return refused(key, e);
     } catch (TermEndedException _) {
-      queue.failed(key, Duration.ZERO, LONGEST_TRANSIENT_WAIT);
+      queue.failedTransiently(key, Duration.ZERO);
     } catch (Throwable e) { // A module's bug, even an Error, stops nothing else.
-      queue.failed(key, Duration.ZERO, NO_LIMIT);
-      if (!term.ended().get()) {
+      queue.failed(key, Duration.ZERO);
+      if (!closed) {
         failures.crashed(key, e);
       }
     }
     return Outcome.ERROR;
   }
 
-  private void reconcile(Key key) {
+  private Outcome reconcile(Key key) {
     Optional<T> object = lookUp.apply(key);
     if (object.isEmpty()) {
-      term.pacer().settled(key);
+      pacer.settled(key);
       reconciler.forget(key);
-    } else if (reconciler.reconcile(object.get()) instanceof Result.Again(Instant time)) {
-      queue.addAfter(key, Duration.between(term.clock().instant(), time));
+    } else if (reconciler.reconcile(object.get()) instanceof Result.Again again) {
+      if (again.equals(Result.retry())) {
+        queue.failed(key, Duration.ZERO);
+        return Outcome.RETRY;
+      }
+      queue.addAfter(key, Duration.between(clock.instant(), again.time()));
+    }
+    queue.done(key);
+    return Outcome.DONE;
+  }
+
+  private Outcome refused(Key key, ApiException refusal) {
+    List<AdmissionRule> rules = AdmissionRule.behind(refusal);
+    if (!rules.isEmpty()) {
+      refusedBy.put(key, rules);
+    }
+    Duration retryAfter = refusal.retryAfter().orElse(Duration.ZERO);
+    if (refusal.isTransient() || refusal.isConflict()) {
+      queue.failedTransiently(key, retryAfter);
+    } else {
+      queue.failed(key, retryAfter);
+    }
+    if (refusal.isConflict() || (refusal.isNotFound() && lookUp.apply(key).isEmpty())) {
+      LOG.debug("{} had an old view of {}: {}", name, key, refusal.getMessage());
+      return Outcome.CONFLICT;
+    }
+    failures.refused(key, refusal);
+    onRefusal.accept(refusal);
+    return Outcome.ERROR;
+  }
+
+  /** Ends the back-off of those {@code keys} that this kind of rule has refused. */
+  void retryRefusedBy(AdmissionRule rule, Predicate<Key> keys) {
+    if (!refusedBy.isEmpty()) {
+      queue.retry(key -> refusedBy.getOrDefault(key, List.of()).contains(rule) && keys.test(key));
     }
   }
 
@@ -138,6 +155,7 @@ final class ReconcileLoop<T> implements AutoCloseable {
   /** Stops the reconciler in the background, since it is a module's code and may hang. */
   @Override
   public void close() {
+    closed = true;
     metrics.close();
     Thread.ofVirtual().name(name + " stop").start(this::stop);
   }

@@ -8,7 +8,6 @@ import dev.ballast.runtime.write.RepeatableCreates;
 import dev.ballast.runtime.write.StatusRateLimiter;
 import dev.ballast.runtime.write.WritePath;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
-import java.time.InstantSource;
 
 /**
  * What all controllers share and every term outlives: the parts that a {@link ControllerTerm} is
@@ -19,10 +18,10 @@ record SharedServices(
     SharedCaches caches,
     WritePath writePath,
     RepeatableCreates creates,
-    StatusRateLimiter room,
+    StatusRateLimiter statusRate,
     Discovery discovery,
-    AdmissionRetries cures,
-    InstantSource clock,
+    AdmissionRetries admissionRetries,
+    ControllerClock clock,
     PrometheusRegistry registry,
     QueueMetrics queueMetrics,
     WriteMetrics writeMetrics) {}

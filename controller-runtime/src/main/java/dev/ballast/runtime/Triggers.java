@@ -1,53 +1,52 @@
 package dev.ballast.runtime;
 
-import dev.ballast.api.Controller;
+import dev.ballast.api.MappedKind;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
-import dev.ballast.runtime.cache.CacheHold;
+import dev.ballast.runtime.cache.TermCaches;
 import dev.ballast.runtime.queue.BlockingKeyQueue;
 import dev.ballast.runtime.queue.KeyQueue.Cause;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Queues the keys that a declaration asks for: its kind's objects, and the owners of what it owns.
+ * Queues the keys that a declaration asks for, until the term's caches are closed.
+ *
+ * @param running until it holds, what the caches report is the start-up scan
  */
-final class Triggers implements AutoCloseable {
-  private final List<Runnable> subscriptions = new ArrayList<>();
-  private final BlockingKeyQueue queue;
-  private final Duration folding;
-  private final BooleanSupplier running;
+record Triggers(TermCaches caches, BlockingKeyQueue queue, BooleanSupplier running) {
+  /** Each object of {@code kind}, whenever it changes. */
+  void objectsOf(Kind<?> kind) {
+    caches.follow(kind, this::changed);
+  }
 
-  /** Until {@code running} holds, what the caches report is the start-up scan. */
-  Triggers(
-      Controller<?> controller,
-      Map<Kind<?>, CacheHold<?>> holds,
-      BlockingKeyQueue queue,
-      BooleanSupplier running) {
-    this.queue = queue;
-    this.folding = controller.folding();
-    this.running = running;
-    controller
-        .kind()
-        .ifPresent(kind -> {
-          subscriptions.add(Objects.requireNonNull(holds.get(kind)).follow(this::changed));
-          for (Kind<?> owned : controller.owned()) {
-            subscriptions.add(
-                Objects.requireNonNull(holds.get(owned))
-                    .follow((before, after) -> {
-                      wakeOwner(kind.type(), after);
-                      if (before != null
-                          && (after == null || !before.owners().equals(after.owners()))) {
-                        wakeOwner(kind.type(), before);
-                      }
-                    }));
+  /** The controlling owner of each object of {@code owned}, if it is an {@code owner}. */
+  void ownersOf(Kind<?> owned, ResourceType owner, Duration folding) {
+    caches.follow(
+        owned,
+        (before, after) -> {
+          wakeOwner(owner, after, folding);
+          if (before != null && (after == null || !before.owners().equals(after.owners()))) {
+            wakeOwner(owner, before, folding);
+          }
+        });
+  }
+
+  /** The keys that a module's mapper names. */
+  <W> void mapped(MappedKind<W> mapped, Duration folding) {
+    caches
+        .of(mapped.kind())
+        .onChange(change -> {
+          for (Key key : mapped.mapper().keys(change, caches)) {
+            if (running.getAsBoolean()) {
+              queue.fold(key, folding);
+            } else {
+              queue.add(key, Cause.SCAN);
+            }
           }
         });
   }
@@ -63,7 +62,7 @@ final class Triggers implements AutoCloseable {
     }
   }
 
-  private void wakeOwner(ResourceType type, @Nullable Metadata owned) {
+  private void wakeOwner(ResourceType type, @Nullable Metadata owned, Duration folding) {
     // The scan has every owner queued already.
     if (owned == null || !running.getAsBoolean()) {
       return;
@@ -73,10 +72,5 @@ final class Triggers implements AutoCloseable {
         .filter(owner -> owner.is(type))
         .map(owner -> new Key(type.namespaced() ? owned.namespace() : "", owner.name()))
         .ifPresent(key -> queue.fold(key, folding));
-  }
-
-  @Override
-  public void close() {
-    subscriptions.forEach(Runnable::run);
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ballast.api.Controller;
 import dev.ballast.api.ControllerModule;
 import dev.ballast.api.Flag;
+import dev.ballast.api.Flags;
 import dev.ballast.cluster.ClusterException;
 import dev.ballast.cluster.User;
 import dev.ballast.cluster.Waiting;
@@ -51,16 +52,19 @@ public final class Controllers {
   private final Map<String, String> flags = new HashMap<>();
   private final Supplier<List<String>> namespaces;
   private Set<String> only = Set.of();
-  private InstantSource clock = InstantSource.system();
+  private Set<String> alsoWatched = Set.of();
+  private InstantSource clock;
   private @Nullable Running running;
 
   Controllers(
       SharedCluster cluster,
       Network network,
+      TestClock clock,
       Supplier<List<String>> namespaces,
       List<ControllerModule> modules) {
     this.cluster = cluster;
     this.network = network;
+    this.clock = clock.clock;
     this.namespaces = namespaces;
     this.modules = modules;
   }
@@ -81,9 +85,17 @@ public final class Controllers {
     return this;
   }
 
-  /** Gives the controllers another clock than the system's. */
+  /** Makes them watch these namespaces too, such as {@code kube-system}. */
+  public Controllers watching(String... namespaces) {
+    alsoWatched = Set.of(namespaces);
+    return this;
+  }
+
+  /**
+   * Gives the controllers another clock than {@link TestCluster#clock}. Moving it wakes nothing.
+   */
   public Controllers clock(InstantSource clock) {
-    this.clock = clock;
+    this.clock = clock instanceof TestClock own ? own.clock : clock;
     return this;
   }
 
@@ -113,7 +125,13 @@ public final class Controllers {
 
     var connection =
         Connection.open(Connection.Options.of(network.kubeconfig(User.CONTROLLER_MANAGER)));
-    var settings = new HostSettings(true, Roles.ACCOUNTS, namespaces.get(), 0, 0);
+    var settings =
+        new HostSettings(
+            true,
+            Roles.ACCOUNTS,
+            Stream.concat(namespaces.get().stream(), alsoWatched.stream()).toList(),
+            0,
+            0);
     var metrics = new PrometheusRegistry();
     var host = new ControllerHost(connection, settings, metrics, clock);
     var dead = new AtomicBoolean();
@@ -126,7 +144,7 @@ public final class Controllers {
     });
     ServiceRegistry services = ServiceRegistry.inMemory();
     for (Controller<?> controller : selected) {
-      host.add(controller, !only.isEmpty(), this::valueOf, services).start();
+      host.add(controller, !only.isEmpty(), new Given(), services).start();
     }
     host.leadAlone();
     return this;
@@ -175,8 +193,16 @@ public final class Controllers {
     return text.toString(UTF_8);
   }
 
-  private <T> T valueOf(Flag<T> flag) {
-    return flag.parser().apply(flags.getOrDefault(flag.name(), flag.fallback()));
+  private final class Given implements Flags {
+    @Override
+    public <T> T get(Flag<T> flag) {
+      return flag.parser().apply(flags.getOrDefault(flag.name(), flag.fallback()));
+    }
+
+    @Override
+    public boolean isGiven(Flag<?> flag) {
+      return flags.containsKey(flag.name());
+    }
   }
 
   private Stream<Controller<?>> declared() {

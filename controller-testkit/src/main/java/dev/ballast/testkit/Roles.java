@@ -16,9 +16,9 @@ record Roles(JsonApi api) {
   private static final Permission EVENTS =
       new Permission("", "events", List.of("create", "patch", "update"));
 
-  /** An account that Kubernetes knows must make do with its built-in role. */
+  /** The manager, and an account that Kubernetes knows, must make do with their built-in roles. */
   void grant(Controller<?> controller) {
-    if (isBuiltIn(controller.account())) {
+    if (controller.worksAsManager() || isBuiltIn(controller.account())) {
       return;
     }
     String name = "ballast-test:" + controller.name();

@@ -18,6 +18,7 @@ final class Sandbox implements AutoCloseable {
   final Map<String, PodLedger> ledgers = new ConcurrentHashMap<>();
   final SimulatedNodes nodes;
   final Network network;
+  final TestClock clock = new TestClock();
   private final Deque<Runnable> undo = new ArrayDeque<>();
 
   Sandbox(SharedCluster cluster) {

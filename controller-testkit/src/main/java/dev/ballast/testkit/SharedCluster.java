@@ -32,9 +32,15 @@ final class SharedCluster implements AutoCloseable {
       List.of(
           "/apis/autoscaling/v2/namespaces/%s/horizontalpodautoscalers",
           "/apis/policy/v1/namespaces/%s/poddisruptionbudgets",
+          "/apis/batch/v1/namespaces/%s/cronjobs",
+          "/apis/batch/v1/namespaces/%s/jobs",
+          "/apis/apps/v1/namespaces/%s/statefulsets",
+          "/apis/apps/v1/namespaces/%s/daemonsets",
           "/apis/apps/v1/namespaces/%s/deployments",
           "/apis/apps/v1/namespaces/%s/replicasets",
           "/api/v1/namespaces/%s/replicationcontrollers",
+          "/api/v1/namespaces/%s/services",
+          "/api/v1/namespaces/%s/resourcequotas",
           "/api/v1/namespaces/%s/configmaps",
           "/api/v1/namespaces/%s/pods");
 

@@ -8,7 +8,7 @@ import dev.ballast.api.client.Writer;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kind;
-import dev.ballast.api.object.ResourceType;
+import dev.ballast.api.object.Kinds;
 import dev.ballast.cluster.ClusterException;
 import dev.ballast.cluster.LocalCluster;
 import dev.ballast.cluster.PodLedger;
@@ -54,8 +54,6 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class TestCluster implements BeforeEachCallback, AfterEachCallback {
   /** How long anything is waited for. It is generous, because only a failing test spends it. */
   static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("ballast.patience", 60));
-
-  private static final ResourceType EVENT = new ResourceType("", "v1", "Event", "events", true);
 
   private @Nullable Sandbox sandbox;
 
@@ -108,7 +106,11 @@ public final class TestCluster implements BeforeEachCallback, AfterEachCallback 
     Sandbox own = sandbox();
     var controllers =
         new Controllers(
-            own.cluster, own.network, () -> List.copyOf(own.namespaces), List.of(modules));
+            own.cluster,
+            own.network,
+            own.clock,
+            () -> List.copyOf(own.namespaces),
+            List.of(modules));
     own.afterwards(controllers::close);
     return controllers;
   }
@@ -213,7 +215,7 @@ public final class TestCluster implements BeforeEachCallback, AfterEachCallback 
 
   /** The events about objects of this name, each as {@code Reason: message}. */
   public List<String> events(String name) {
-    return list(Kind.json(EVENT)).stream()
+    return list(Kind.json(Kinds.EVENT.type())).stream()
         .filter(event -> event.at("involvedObject", "name").text().equals(name))
         .map(event -> event.at("reason").text() + ": " + event.at("message").text())
         .toList();
@@ -232,6 +234,11 @@ public final class TestCluster implements BeforeEachCallback, AfterEachCallback 
   /** The nodes that run this test's pods, and no other's. */
   public SimulatedNodes nodes() {
     return sandbox().nodes;
+  }
+
+  /** The clock of this test's controllers. Move it instead of sleeping. */
+  public TestClock clock() {
+    return sandbox().clock;
   }
 
   /** The record of the controllers' requests, and the faults that can befall them. */

@@ -3,6 +3,7 @@ package dev.ballast.bench.micro;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.queue.RateLimiter;
 import dev.ballast.runtime.queue.BlockingKeyQueue;
+import dev.ballast.runtime.queue.KeyQueue;
 import java.time.Duration;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
@@ -13,7 +14,9 @@ import org.openjdk.jmh.annotations.State;
 public class QueueBenchmark {
   private final BlockingKeyQueue queue =
       new BlockingKeyQueue(
-          16, RateLimiter.exponential(Duration.ofMillis(20), Duration.ofMinutes(5)));
+          new KeyQueue(16, false),
+          RateLimiter.exponential(Duration.ofMillis(20), Duration.ofMinutes(5)),
+          System::nanoTime);
 
   /** Fills the queue. */
   public QueueBenchmark() {

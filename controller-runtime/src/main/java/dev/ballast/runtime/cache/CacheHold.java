@@ -1,7 +1,7 @@
 package dev.ballast.runtime.cache;
 
 import dev.ballast.api.object.Form;
-import dev.ballast.api.object.Kind;
+import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Metadata;
 import java.util.List;
 import java.util.Optional;
@@ -10,20 +10,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a shared cache open until it is closed. */
 public final class CacheHold<T> implements AutoCloseable {
-  private final Kind<T> kind;
-  private final List<Reflector> feeds;
+  private final Form<?> form;
+  private final List<Reflector> reflectors;
   private final Runnable release;
 
-  CacheHold(Kind<T> kind, List<Reflector> feeds, Runnable release) {
-    this.kind = kind;
-    this.feeds = feeds;
+  CacheHold(Form<?> form, List<Reflector> reflectors, Runnable release) {
+    this.form = form;
+    this.reflectors = reflectors;
     this.release = release;
   }
 
   /** Whether controllers may act on it. */
   public boolean isUsable() {
-    for (Reflector feed : feeds) {
-      if (!feed.control().isUsable()) {
+    for (Reflector reflector : reflectors) {
+      if (!reflector.state().isUsable() || reflector.store().isFilling(form)) {
         return false;
       }
     }
@@ -31,10 +31,13 @@ public final class CacheHold<T> implements AutoCloseable {
   }
 
   public Optional<Trouble> trouble() {
-    for (Reflector feed : feeds) {
-      Optional<Trouble> trouble = feed.control().trouble();
+    for (Reflector reflector : reflectors) {
+      Optional<Trouble> trouble = reflector.state().trouble();
       if (trouble.isPresent()) {
         return trouble;
+      }
+      if (reflector.store().isFilling(form)) {
+        return Optional.of(Trouble.filling(reflector.scope()));
       }
     }
     return Optional.empty();
@@ -50,18 +53,50 @@ public final class CacheHold<T> implements AutoCloseable {
             before == null ? null : before.metadata(), after == null ? null : after.metadata()));
   }
 
-  Runnable subscribe(Store.Subscriber subscriber) {
-    feeds.forEach(feed -> feed.store().subscribe(subscriber));
-    return () -> feeds.forEach(feed -> feed.store().unsubscribe(subscriber));
+  /** Tells {@code listener} of the changes that show in this form, until the result is run. */
+  Runnable subscribe(Store.Subscriber listener) {
+    Store.Subscriber subscriber =
+        (before, after) -> {
+          Entry was = shown(before);
+          Entry is = shown(after);
+          // An entry that has only gained another form has not changed.
+          if ((was != null || is != null)
+              && (was == null || is == null || !isSameVersion(was, is))) {
+            listener.changed(was, is);
+          }
+        };
+    reflectors.forEach(reflector -> reflector.store().subscribe(subscriber));
+    return () -> reflectors.forEach(reflector -> reflector.store().unsubscribe(subscriber));
   }
 
-  List<Reflector> feeds() {
-    return feeds;
+  private static boolean isSameVersion(Entry one, Entry other) {
+    return one.metadata().version().equals(other.metadata().version())
+        && one.version() != Versions.UNORDERED;
   }
 
-  @SuppressWarnings("unchecked") // The feeds hold this kind's form, or one that has its metadata.
+  /** {@code entry}, unless it cannot be shown in this form. */
+  @Nullable Entry shown(@Nullable Entry entry) {
+    return entry != null && entry.has(form) ? entry : null;
+  }
+
+  /** The entry with this key, if it can be shown in this form. */
+  @Nullable Entry get(Key key) {
+    for (Reflector reflector : reflectors) {
+      Entry entry = reflector.store().get(key);
+      if (entry != null) {
+        return shown(entry);
+      }
+    }
+    return null;
+  }
+
+  List<Reflector> reflectors() {
+    return reflectors;
+  }
+
+  @SuppressWarnings("unchecked") // The form is that of a Kind<T>.
   T valueOf(Entry entry) {
-    return (T) (kind.form() instanceof Form.MetadataOnly ? entry.metadata() : entry.value());
+    return (T) entry.value(form);
   }
 
   @Override

@@ -14,9 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,13 +41,11 @@ final class CacheView<T> implements Cache<T>, AutoCloseable {
 
   @Override
   public Optional<T> get(Key key) {
-    for (Reflector feed : hold.feeds()) {
-      Entry entry = feed.store().get(key);
-      if (entry != null) {
-        return Optional.of(hold.valueOf(entry));
-      }
-    }
-    return Optional.empty();
+    return Optional.ofNullable(hold.get(key)).map(hold::valueOf);
+  }
+
+  CacheHold<T> hold() {
+    return hold;
   }
 
   @Override
@@ -103,8 +103,8 @@ final class CacheView<T> implements Cache<T>, AutoCloseable {
 
   @Override
   public List<T> by(Index<T> index, String value) {
-    IndexFunction filing = indexes.computeIfAbsent(index, _ -> entry -> valuesOf(index, entry));
-    List<T> found = collect(store -> store.filed(filing, value), _ -> true);
+    IndexFunction function = indexes.computeIfAbsent(index, _ -> entry -> valuesOf(index, entry));
+    List<T> found = collect(store -> store.filed(function, value), _ -> true);
     if (closed) {
       dropIndexes(); // A reconcile that outlived its term must not pin its module.
     }
@@ -113,8 +113,11 @@ final class CacheView<T> implements Cache<T>, AutoCloseable {
 
   private Collection<String> valuesOf(Index<T> index, Entry entry) {
     try {
-      return List.copyOf(index.valuesOf(hold.valueOf(entry)));
-    } catch (RuntimeException | LinkageError | AssertionError e) {
+      return hold.shown(entry) == null
+          ? List.of()
+          : List.copyOf(index.valuesOf(hold.valueOf(entry)));
+    } catch (Throwable e) { // An index is a module's code, and runs on the shared watch's thread.
+
       LOG.warn("An index cannot file {}: {}", entry.metadata().key(), e.toString());
       return List.of();
     }
@@ -136,6 +139,12 @@ final class CacheView<T> implements Cache<T>, AutoCloseable {
     }
   }
 
+  synchronized void follow(BiConsumer<@Nullable Metadata, @Nullable Metadata> listener) {
+    if (!closed) {
+      unsubscribe.add(hold.follow(listener));
+    }
+  }
+
   @Override
   public Optional<String> trouble() {
     return hold.trouble().map(Trouble::message);
@@ -143,9 +152,9 @@ final class CacheView<T> implements Cache<T>, AutoCloseable {
 
   private List<T> collect(Function<Store, List<Entry>> query, Predicate<Metadata> filter) {
     List<T> found = new ArrayList<>();
-    for (Reflector feed : hold.feeds()) {
-      for (Entry entry : query.apply(feed.store())) {
-        if (filter.test(entry.metadata())) {
+    for (Reflector reflector : hold.reflectors()) {
+      for (Entry entry : query.apply(reflector.store())) {
+        if (filter.test(entry.metadata()) && hold.shown(entry) != null) {
           found.add(hold.valueOf(entry));
         }
       }
@@ -154,7 +163,7 @@ final class CacheView<T> implements Cache<T>, AutoCloseable {
   }
 
   private void dropIndexes() {
-    hold.feeds().forEach(feed -> indexes.values().forEach(feed.store()::dropIndex));
+    hold.reflectors().forEach(reflector -> indexes.values().forEach(reflector.store()::dropIndex));
   }
 
   @Override

@@ -1,62 +1,88 @@
 package dev.ballast.runtime.cache;
 
-import com.google.protobuf.ByteString;
-import com.google.protobuf.Message;
 import dev.ballast.api.object.Form;
 import dev.ballast.api.object.Metadata;
-import dev.ballast.runtime.wire.Codec;
-import dev.ballast.runtime.wire.Payload;
-import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** One cached object. */
-sealed interface Entry {
-  Metadata metadata();
+/**
+ * One cached object, in each of the forms that its store had when it was decoded. Forms are told
+ * apart by identity: {@link SharedCaches} uses one instance for equal ones.
+ */
+final class Entry {
+  /** Stands for a value that a module's projection could not make. */
+  static final Object UNREADABLE = new Object();
 
-  /** The object, in its cache's form. */
-  Object value();
+  private final Metadata metadata;
+  private final List<Form<?>> forms;
+  private final @Nullable Object[] values;
 
-  default long version() {
-    return Versions.parse(metadata().version());
+  /** {@code value} gives null for a form that has yet to be filled in. */
+  Entry(Metadata metadata, List<Form<?>> forms, Function<Form<?>, @Nullable Object> value) {
+    this.metadata = metadata;
+    this.forms = forms;
+    this.values = new Object[forms.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = value.apply(forms.get(i));
+    }
   }
 
-  static Entry of(Form<?> form, Payload payload, Metadata metadata) {
-    if (form instanceof Form.Model<?> model && payload instanceof Payload.Protobuf protobuf) {
-      return new Encoded(metadata, model.prototype(), protobuf.bytes());
-    }
-    return new Decoded(metadata, Codec.decode(form, payload, metadata));
+  Metadata metadata() {
+    return metadata;
   }
 
-  record Decoded(Metadata metadata, Object value) implements Entry {}
+  long version() {
+    return Versions.parse(metadata.version());
+  }
 
-  /**
-   * A model kept as its wire bytes, a third of its size. Most are rarely read, as old ReplicaSets
-   * are, and a busy one stays decoded from one garbage collection to the next.
-   */
-  final class Encoded implements Entry {
-    private final Metadata metadata;
-    private final Message prototype;
-    private final ByteString bytes;
-    private volatile WeakReference<Message> decoded = new WeakReference<>(null);
+  /** Whether the object can be shown in {@code form}. */
+  boolean has(Form<?> form) {
+    Object held = held(form);
+    return held != null && !UNREADABLE.equals(held);
+  }
 
-    private Encoded(Metadata metadata, Message prototype, ByteString bytes) {
-      this.metadata = metadata;
-      this.prototype = prototype;
-      this.bytes = bytes;
-    }
+  /** The object in a form that it {@linkplain #has has}. */
+  Object value(Form<?> form) {
+    Object held = Objects.requireNonNull(held(form));
+    return held instanceof EncodedModel encoded ? encoded.model() : held;
+  }
 
-    @Override
-    public Metadata metadata() {
-      return metadata;
-    }
-
-    @Override
-    public Object value() {
-      Message model = decoded.get();
-      if (model == null) {
-        model = Codec.parse(prototype, bytes);
-        decoded = new WeakReference<>(model);
+  /** Whether one of {@code wanted} has yet to be filled in. */
+  boolean lacksAny(List<Form<?>> wanted) {
+    for (Form<?> form : wanted) {
+      if (held(form) == null) {
+        return true;
       }
-      return model;
     }
+    return false;
+  }
+
+  /** This object in exactly {@code wanted}, taking what it lacks from {@code value}. */
+  Entry in(List<Form<?>> wanted, Function<Form<?>, @Nullable Object> value) {
+    return new Entry(
+        metadata,
+        wanted,
+        form -> {
+          Object held = held(form);
+          return held != null ? held : value.apply(form);
+        });
+  }
+
+  /** The same, filling nothing in. */
+  @SuppressWarnings("ReferenceEquality") // A store has one list for as long as its forms stay.
+  Entry in(List<Form<?>> wanted) {
+    return forms == wanted ? this : in(wanted, _ -> null);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  @Nullable Object held(Form<?> form) {
+    for (int i = 0; i < values.length; i++) {
+      if (forms.get(i) == form) {
+        return values[i];
+      }
+    }
+    return form instanceof Form.MetadataOnly ? metadata : null;
   }
 }

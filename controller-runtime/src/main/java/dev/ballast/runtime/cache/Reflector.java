@@ -13,10 +13,10 @@ import dev.ballast.runtime.wire.Transport;
 import dev.ballast.runtime.wire.Watching;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,45 +28,75 @@ final class Reflector implements AutoCloseable {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(3);
 
-  private final Scope scope;
-  private final Form<?> form;
-  private final Transport transport;
-  private final Consumer<Payload> observer;
-  private final Store store = new Store();
-  private final Timeline timeline = new Timeline(store);
-  private final StallDetector silence = new StallDetector(System.nanoTime());
-  private final ReflectorState control;
+  /** Controllers are added one by one, and one list should serve the forms of them all. */
+  static final Duration GATHERING = Duration.ofMillis(15);
 
-  // Only the feed's own thread uses these.
+  /** A server that cannot decode one past event fails every watch from before it. */
+  private static final int WATCH_ERRORS_BEFORE_LIST = 3;
+
+  /** What a reflector tells the caches that it belongs to. */
+  interface Listener {
+    /** The watch has delivered {@code object}. */
+    void delivered(Payload object);
+
+    /** Its store, or a form in it, may be acted on now. */
+    void usable();
+
+    /** The server's versions have gone back, so no cache can be trusted. */
+    void wentBack();
+  }
+
+  private final Scope scope;
+  private final Transport transport;
+  private final Listener listener;
+  private final Store store;
+  private final Timeline timeline;
+  private final StallDetector stalls = new StallDetector(System.nanoTime());
+  private final ReflectorState state;
+  private final Backfill backfill;
+  private volatile long formsChanged = System.nanoTime();
+
+  // Only the reflector's own thread uses these.
   private String resumeFrom = "";
   private int failures;
+  private int watchErrors;
+  private boolean serverWasAway;
 
-  /**
-   * {@code observer} sees what the watch delivers; {@code onUsable} runs when it may be acted on.
-   */
-  Reflector(
-      Scope scope,
-      Form<?> form,
-      Transport transport,
-      Consumer<Payload> observer,
-      Runnable onUsable) {
+  Reflector(Scope scope, Transport transport, Listener listener) {
     this.scope = scope;
-    this.form = form;
     this.transport = transport;
-    this.observer = observer;
-    this.control = new ReflectorState(scope, timeline::watched, onUsable);
+    this.listener = listener;
+    this.store = new Store(listener::usable);
+    this.timeline = new Timeline(store);
+    this.state = new ReflectorState(scope, timeline::watched, listener::usable);
+    this.backfill = new Backfill(scope, transport, store, state);
   }
 
   void start() {
-    Thread.ofVirtual().name("feed " + scope).start(this::run);
+    Thread.ofVirtual().name("reflector " + scope).start(this::run);
   }
 
   Scope scope() {
     return scope;
   }
 
-  Form<?> form() {
-    return form;
+  /** The encoding in which it lists and watches. */
+  Format format() {
+    return Format.ofAll(store.forms());
+  }
+
+  /** Holds each object in these forms, which have one encoding, and in its metadata. */
+  void hold(List<Form<?>> forms) {
+    Format before = format();
+    boolean more = !store.forms().containsAll(forms);
+    store.hold(forms);
+    formsChanged = System.nanoTime();
+    if (more && !state.isWatching()) {
+      state.listAgain();
+    } else if (format() != before) {
+      state.cancelRequest();
+    }
+    backfill.startIfNeeded();
   }
 
   Store store() {
@@ -77,107 +107,140 @@ final class Reflector implements AutoCloseable {
     return timeline;
   }
 
-  StallDetector silence() {
-    return silence;
+  StallDetector stalls() {
+    return stalls;
   }
 
-  ReflectorState control() {
-    return control;
+  ReflectorState state() {
+    return state;
   }
 
-  /** Reopens a watch that has gone silent. */
+  /** Reopens a watch that has gone silent, and fills in late forms. */
   void check(long now) {
-    control.check(now);
-    if (!control.isWatching()) {
+    state.check(now);
+    backfill.startIfNeeded();
+    if (!state.isWatching()) {
       return;
     }
-    switch (silence.judge(now, timeline.isBehind())) {
+    switch (stalls.judge(now, timeline.isBehind())) {
       case FINE -> {}
       case REOPEN -> {
         LOG.debug("The watch of {} is silent; reopening it", scope);
-        control.cancelRequest();
+        state.cancelRequest();
       }
       case LIST -> {
         LOG.warn("The watch of {} stays silent about our own writes; listing again", scope);
-        control.listAgain();
+        state.listAgain();
       }
     }
   }
 
-  /**
-   * Decodes an object. One that a module's projection cannot read is left out, and stops nothing.
-   */
-  Optional<Entry> decode(Payload payload, Metadata metadata) {
-    try {
-      return Optional.of(Entry.of(form, payload, metadata));
-    } catch (RuntimeException | LinkageError e) {
-      LOG.warn(
-          "Cannot read {} {}, so it is ignored: {}", scope.type(), metadata.key(), e.toString());
-      return Optional.empty();
-    }
+  /** Decodes an object that was asked for in {@code format}. */
+  Entry decode(Payload payload, Metadata metadata, Format format) {
+    return new Entry(
+        metadata, store.forms(), new Decoding(scope.type(), payload, metadata, format));
+  }
+
+  /** Lists one object, if it is in scope, in this reflector's encoding. */
+  Optional<Entry> fetch(Key key) {
+    Format format = format();
+    return new Listing(transport, scope.only(key), format, _ -> {})
+        .first()
+        .map(object -> decode(object, object.metadata(), format));
   }
 
   @Override
   public void close() {
-    control.close();
+    state.close();
   }
 
   private void run() {
-    while (!control.isClosed()) {
-      ReflectorState.Step step = control.nextStep();
-      long began = System.nanoTime();
+    do {
+      state.pause(GATHERING);
+    } while (System.nanoTime() - formsChanged < GATHERING.toNanos());
+    while (!state.isClosed()) {
+      ReflectorState.Step step = state.nextStep();
       try {
         if (step.isList()) {
           list(step);
+        } else if (serverWasAway) {
+          compareVersions(step);
         } else {
-          Watching.follow(
-              transport, scope, Format.of(form), resumeFrom, step::started, new Events());
-          if (System.nanoTime() - began < LONGEST_PAUSE.toNanos()) {
-            control.pause(FIRST_PAUSE); // Something between us and the server ends watches at once.
-          }
+          watch(step);
         }
       } catch (ApiException e) {
         if (!step.isCancelled()) {
           recover(step, e);
         }
-      } catch (RuntimeException e) {
+      } catch (Throwable e) { // Even after an Error, or the cache would freeze and look well.
         LOG.error("Following {} failed", scope, e);
-        control.listAgain();
-        control.pause(LONGEST_PAUSE);
+        state.troubled(new Trouble(Cause.FAILING, "cannot follow " + scope + ": " + e));
+        state.requireList();
+        state.pause(LONGEST_PAUSE);
       }
     }
   }
 
   private void list(ReflectorState.Step step) {
+    Format format = format();
     Map<Key, Entry> entries = new HashMap<>();
     timeline.listBegan();
     try {
       resumeFrom =
-          new Listing(transport, scope, Format.of(form), step::started)
-              .readLarge(item -> add(item, entries), entries::clear);
+          new Listing(transport, scope, format, step::started)
+              .readLarge(item -> add(item, format, entries), entries::clear);
     } catch (RuntimeException e) {
       timeline.listFailed();
       throw e;
     }
+    watchErrors = 0;
+    serverWasAway = false;
     timeline.listed(entries, Versions.parse(resumeFrom));
-    silence.heard(System.nanoTime());
-    control.listed(step);
+    stalls.heard(System.nanoTime());
+    state.listed(step);
   }
 
-  private void add(Payload item, Map<Key, Entry> entries) {
+  private void add(Payload item, Format format, Map<Key, Entry> entries) {
     Metadata metadata = item.metadata();
     Entry known = store.get(metadata.key());
-    (known != null && known.metadata().equals(metadata)
-            ? Optional.of(known)
-            : decode(item, metadata))
-        .ifPresent(entry -> entries.put(entry.metadata().key(), entry));
+    boolean same =
+        known != null && known.metadata().equals(metadata) && !known.lacksAny(store.forms());
+    Entry entry = known != null && same ? known : decode(item, metadata, format);
+    entries.put(entry.metadata().key(), entry);
+  }
+
+  // After etcd is restored, a watch from a version that has yet to come again just stays silent.
+  private void compareVersions(ReflectorState.Step step) {
+    long present =
+        Versions.parse(new Listing(transport, scope, Format.METADATA, step::started).version());
+    serverWasAway = false;
+    if (present != Versions.UNORDERED && present < timeline.watched()) {
+      state.requireList();
+      // An aggregated API's versions say nothing about etcd's.
+      if (!scope.type().group().contains(".")) {
+        listener.wentBack();
+      }
+    }
+  }
+
+  private void watch(ReflectorState.Step step) {
+    long began = System.nanoTime();
+    Format format = format();
+    Watching.follow(transport, scope, format, resumeFrom, step::started, new Events(format));
+    if (System.nanoTime() - began < LONGEST_PAUSE.toNanos()) {
+      state.pause(FIRST_PAUSE); // Something between us and the server ends watches at once.
+    }
   }
 
   private void recover(ReflectorState.Step step, ApiException failure) {
+    serverWasAway |= failure.code() == 0 || failure.code() > 500;
     // 410: our version has expired. 504: the server's is older, so etcd was restored.
     if (!step.isList()
-        && (failure.code() == 410 || failure.code() == 504 || failure.isNotFound())) {
-      control.listAgain();
+        && (failure.code() == 410
+            || failure.code() == 504
+            || failure.isNotFound()
+            || (failure.code() == 500 && ++watchErrors >= WATCH_ERRORS_BEFORE_LIST))) {
+      state.listAgain();
     }
     if (failure.code() != 410) {
       Cause cause =
@@ -195,27 +258,33 @@ final class Reflector implements AutoCloseable {
                   + ": "
                   + failure.getMessage());
       // A missing kind is no fault, and the transport reports an unreachable server once for all.
-      if (control.troubled(trouble) && failure.code() != 0 && cause != Cause.NO_SUCH_KIND) {
+      if (state.troubled(trouble) && failure.code() != 0 && cause != Cause.NO_SUCH_KIND) {
         LOG.warn("Retrying: {}", trouble.message());
       }
     }
     long ceiling =
         Math.min(FIRST_PAUSE.toMillis() << Math.min(failures++, 10), LONGEST_PAUSE.toMillis());
     var jittered = Duration.ofMillis(ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling));
-    control.pause(failure.retryAfter().orElse(jittered));
+    state.pause(failure.retryAfter().orElse(jittered));
   }
 
   private final class Events implements Watching.Listener {
+    private final Format format;
+
+    Events(Format format) {
+      this.format = format;
+    }
+
     @Override
     public void opened() {
-      control.watching();
+      state.watching();
     }
 
     @Override
     public void changed(Payload object) {
       Metadata metadata = object.metadata();
-      observer.accept(object);
-      timeline.observed(metadata, () -> decode(object, metadata));
+      listener.delivered(object);
+      timeline.observed(metadata, () -> decode(object, metadata, format));
       heard(metadata.version());
     }
 
@@ -235,8 +304,9 @@ final class Reflector implements AutoCloseable {
     private void heard(String version) {
       resumeFrom = version;
       failures = 0;
-      silence.heard(System.nanoTime());
-      control.advanced();
+      watchErrors = 0;
+      stalls.heard(System.nanoTime());
+      state.advanced();
     }
   }
 }

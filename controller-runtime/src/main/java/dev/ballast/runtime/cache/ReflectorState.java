@@ -11,8 +11,8 @@ import okhttp3.Call;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What other threads ask of a feed, and what they may know of it. Requests are cancelled, never
- * interrupted: an interrupt would close the connection that all watches share.
+ * What other threads ask of a reflector, and what they may know of it. Requests are cancelled,
+ * never interrupted: an interrupt would close the connection that all watches share.
  */
 final class ReflectorState {
   /** How long the watch gets to reach a required version before a list takes over. */
@@ -68,7 +68,7 @@ final class ReflectorState {
   private volatile boolean usable;
 
   ReflectorState(Scope scope, LongSupplier watched, Runnable onUsable) {
-    this.filling = new Trouble(Cause.FILLING, "still listing " + scope);
+    this.filling = Trouble.filling(scope);
     this.watched = watched;
     this.onUsable = onUsable;
   }
@@ -97,12 +97,6 @@ final class ReflectorState {
       versionDeadline = System.nanoTime() + CATCH_UP.toNanos();
       usable = false;
     }
-  }
-
-  /** Gives the watch a moment to reach {@code version}, and requires it from then on. */
-  synchronized void awaitVersion(long version) {
-    await(CATCH_UP, () -> watched.getAsLong() >= version);
-    requireVersion(version);
   }
 
   synchronized void listAgain() {
@@ -193,7 +187,8 @@ final class ReflectorState {
     await(length, () -> false);
   }
 
-  private void await(Duration limit, BooleanSupplier done) {
+  /** Waits for {@code done}, which is tested whenever the store moves on. */
+  synchronized void await(Duration limit, BooleanSupplier done) {
     long end = System.nanoTime() + limit.toNanos();
     try {
       while (!closed && !done.getAsBoolean() && end - System.nanoTime() > 0) {

@@ -1,6 +1,7 @@
 package dev.ballast.runtime.cache;
 
 import dev.ballast.api.object.Form;
+import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.ResourceType;
@@ -16,22 +17,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The process's caches. Each is listed and watched once, for as long as anybody holds it. */
+/**
+ * The process's caches. A resource is listed, watched and decoded once for all the forms in which
+ * it is held, for as long as anybody holds it.
+ */
 public final class SharedCaches implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(SharedCaches.class);
   private static final Duration SWEEP = Duration.ofMinutes(1);
-
-  /** One cache: a feed for the cluster, or one for each watched namespace. */
-  private static final class Shared {
-    final Kind<?> kind;
-    final List<Reflector> feeds;
-    int holders;
-
-    Shared(Kind<?> kind, List<Reflector> feeds) {
-      this.kind = kind;
-      this.feeds = feeds;
-    }
-  }
 
   /** A resource, whatever its version: they all share one sequence of resource versions. */
   private record Resource(String group, String plural) {
@@ -45,7 +40,7 @@ public final class SharedCaches implements AutoCloseable {
   private final Transport transport;
   private final List<String> namespaces;
   private final Runnable onUsable;
-  private final Map<Resource, List<Shared>> caches = new ConcurrentHashMap<>();
+  private final Map<Resource, List<SharedWatch>> caches = new ConcurrentHashMap<>();
   private final List<Observer> observers = new CopyOnWriteArrayList<>();
   private long lastSweep = System.nanoTime();
 
@@ -58,60 +53,41 @@ public final class SharedCaches implements AutoCloseable {
 
   /** Takes a hold on the cache of {@code kind}, and opens it if it is the first. */
   public synchronized <T> CacheHold<T> hold(Kind<T> kind) {
-    List<Shared> ofResource =
-        caches.computeIfAbsent(new Resource(kind.type()), _ -> new CopyOnWriteArrayList<>());
-    Shared shared =
-        ofResource.stream().filter(it -> serves(it.kind, kind)).findFirst().orElse(null);
-    if (shared == null) {
-      shared = new Shared(kind, scopes(kind).map(scope -> feed(scope, kind.form())).toList());
-      ofResource.add(shared);
-      shared.feeds.forEach(Reflector::start);
+    var resource = new Resource(kind.type());
+    List<SharedWatch> ofResource =
+        caches.computeIfAbsent(resource, _ -> new CopyOnWriteArrayList<>());
+    Optional<SharedWatch> open = ofResource.stream().filter(it -> it.canServe(kind)).findFirst();
+    SharedWatch watch =
+        open.orElseGet(() ->
+            new SharedWatch(
+                kind,
+                scopes(kind)
+                    .map(scope -> new Reflector(scope, transport, new Reports(resource)))
+                    .toList()));
+    Form<?> form = watch.add(kind.form());
+    if (open.isEmpty()) {
+      ofResource.add(watch);
+      watch.reflectors().forEach(Reflector::start);
     }
-    shared.holders++;
-    Shared held = shared;
-    return new CacheHold<>(kind, held.feeds, () -> release(held));
-  }
-
-  // Metadata rides on any cache of the resource, except a projection, whose module could not
-  // unload.
-  private static boolean serves(Kind<?> cached, Kind<?> wanted) {
-    return cached.equals(wanted)
-        || (wanted.form() instanceof Form.MetadataOnly
-            && cached.selector().equals(wanted.selector())
-            && !(cached.form() instanceof Form.Projection
-                || cached.form() instanceof Form.Records));
+    return new CacheHold<>(form, watch.reflectors(), () -> release(resource, watch, form));
   }
 
   private Stream<Scope> scopes(Kind<?> kind) {
-    ResourceType type = kind.type();
-    if (!namespaces.isEmpty() && type.namespaced()) {
-      return namespaces.stream().map(namespace -> new Scope(type, namespace, "", kind.selector()));
+    Scope whole = Scope.of(kind, "");
+    if (!namespaces.isEmpty() && kind.type().namespaced()) {
+      return namespaces.stream().map(namespace -> Scope.of(kind, namespace)).distinct();
     }
-    if (!namespaces.isEmpty() && type.equals(Kinds.NAMESPACE.type())) {
-      return namespaces.stream().map(name -> new Scope(type, "", name, kind.selector()));
+    if (!namespaces.isEmpty() && kind.type().equals(Kinds.NAMESPACE.type())) {
+      return namespaces.stream().map(Key::of).filter(whole::covers).map(whole::only);
     }
-    return Stream.of(new Scope(type, "", "", kind.selector()));
+    return Stream.of(whole);
   }
 
-  private Reflector feed(Scope scope, Form<?> form) {
-    var resource = new Resource(scope.type());
-    Consumer<Payload> tell =
-        object -> {
-          for (Observer observer : observers) {
-            if (observer.resource().equals(resource)) {
-              observer.consumer().accept(object);
-            }
-          }
-        };
-    return new Reflector(scope, form, transport, tell, onUsable);
-  }
-
-  private synchronized void release(Shared shared) {
-    if (--shared.holders == 0) {
-      shared.feeds.forEach(Reflector::close);
+  private synchronized void release(Resource resource, SharedWatch watch, Form<?> form) {
+    watch.remove(form);
+    if (watch.isUnused()) {
       caches.computeIfPresent(
-          new Resource(shared.kind.type()),
-          (_, all) -> all.remove(shared) && all.isEmpty() ? null : all);
+          resource, (_, all) -> all.remove(watch) && all.isEmpty() ? null : all);
     }
   }
 
@@ -125,22 +101,23 @@ public final class SharedCaches implements AutoCloseable {
   /** Looks after the watches. One thread calls it, a few times a second. */
   public void check() {
     long now = System.nanoTime();
-    feeds().forEach(feed -> feed.check(now));
+    reflectors().forEach(reflector -> reflector.check(now));
     if (now - lastSweep > SWEEP.toNanos()) {
       lastSweep = now;
-      feeds().forEach(feed -> feed.timeline().sweep());
+      reflectors().forEach(reflector -> reflector.timeline().sweep());
+      reflectors().forEach(reflector -> reflector.store().sweep());
     }
   }
 
   /** The versions that a successor's caches must reach; empty while a watch owes us a removal. */
   public Optional<Map<String, Long>> versions() {
     Map<String, Long> versions = new HashMap<>();
-    for (Reflector feed : feeds().toList()) {
-      if (feed.timeline().isBehind()) {
+    for (Reflector reflector : reflectors().toList()) {
+      if (reflector.timeline().isBehind()) {
         return Optional.empty();
       }
-      if (feed.control().isUsable()) {
-        versions.merge(feed.scope().toString(), feed.timeline().lastChange(), Math::max);
+      if (reflector.state().isUsable()) {
+        versions.merge(reflector.scope().toString(), reflector.timeline().lastChange(), Math::max);
       }
     }
     return Optional.of(versions);
@@ -148,37 +125,74 @@ public final class SharedCaches implements AutoCloseable {
 
   /** Holds each cache back until it has reached its version or, lacking one, has listed again. */
   public void require(Map<String, Long> versions) {
-    feeds()
-        .forEach(feed ->
-            Optional.ofNullable(versions.get(feed.scope().toString()))
-                .ifPresentOrElse(feed.control()::requireVersion, feed.control()::requireList));
+    reflectors()
+        .forEach(reflector ->
+            Optional.ofNullable(versions.get(reflector.scope().toString()))
+                .ifPresentOrElse(
+                    reflector.state()::requireVersion, reflector.state()::requireList));
+  }
+
+  /** Versions have gone backwards, as when etcd is restored: nothing cached can be trusted. */
+  void distrustAll() {
+    LOG.warn(
+        "The server's versions have gone back, as after restoring etcd; listing everything again");
+    require(Map.of());
   }
 
   /** For each resource, how long its quietest watch has said nothing. */
   public Map<String, Duration> watchAges() {
     long now = System.nanoTime();
     Map<String, Duration> ages = new HashMap<>();
-    feeds()
-        .filter(feed -> feed.control().isUsable())
-        .forEach(feed ->
+    reflectors()
+        .filter(reflector -> reflector.state().isUsable())
+        .forEach(reflector ->
             ages.merge(
-                feed.scope().type().toString(),
-                feed.silence().age(now),
+                reflector.scope().type().toString(),
+                reflector.stalls().age(now),
                 (a, b) -> a.compareTo(b) > 0 ? a : b));
     return ages;
   }
 
-  Stream<Reflector> feedsOf(ResourceType type) {
+  Stream<Reflector> reflectorsOf(ResourceType type) {
     return caches.getOrDefault(new Resource(type), List.of()).stream()
-        .flatMap(shared -> shared.feeds.stream());
+        .flatMap(watch -> watch.reflectors().stream());
   }
 
-  private Stream<Reflector> feeds() {
-    return caches.values().stream().flatMap(List::stream).flatMap(shared -> shared.feeds.stream());
+  private Stream<Reflector> reflectors() {
+    return caches.values().stream()
+        .flatMap(List::stream)
+        .flatMap(watch -> watch.reflectors().stream());
   }
 
   @Override
   public void close() {
-    feeds().forEach(Reflector::close);
+    reflectors().forEach(Reflector::close);
+  }
+
+  private final class Reports implements Reflector.Listener {
+    private final Resource resource;
+
+    Reports(Resource resource) {
+      this.resource = resource;
+    }
+
+    @Override
+    public void delivered(Payload object) {
+      for (Observer observer : observers) {
+        if (observer.resource().equals(resource)) {
+          observer.consumer().accept(object);
+        }
+      }
+    }
+
+    @Override
+    public void usable() {
+      onUsable.run();
+    }
+
+    @Override
+    public void wentBack() {
+      distrustAll();
+    }
   }
 }

@@ -3,9 +3,12 @@ package dev.ballast.runtime.cache;
 import dev.ballast.api.cache.Cache;
 import dev.ballast.api.cache.Caches;
 import dev.ballast.api.object.Kind;
+import dev.ballast.api.object.Metadata;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The caches that one controller uses in one term. Closing leaves nothing of it in any of them. */
 public final class TermCaches implements Caches, AutoCloseable {
@@ -22,12 +25,28 @@ public final class TermCaches implements Caches, AutoCloseable {
   }
 
   @Override
+  public <T> Cache<T> of(Kind<T> kind) {
+    return view(kind);
+  }
+
+  /** As {@link CacheHold#follow}, until the term ends. */
+  public void follow(Kind<?> kind, BiConsumer<@Nullable Metadata, @Nullable Metadata> listener) {
+    view(kind).follow(listener);
+  }
+
+  /** Whether the cache of {@code kind} has this very object, and not just its name. */
+  public boolean has(Kind<?> kind, Metadata object) {
+    Entry entry = view(kind).hold().get(object.key());
+    return entry != null && entry.metadata().uid().equals(object.uid());
+  }
+
   @SuppressWarnings("unchecked") // Each view is stored under its own kind.
-  public synchronized <T> Cache<T> of(Kind<T> kind) {
+  private synchronized <T> CacheView<T> view(Kind<T> kind) {
     if (closed && !views.containsKey(kind)) {
       throw new IllegalStateException("the term has ended");
     }
-    return (Cache<T>) views.computeIfAbsent(kind, _ -> new CacheView<>(shared.hold(kind), mailbox));
+    return (CacheView<T>)
+        views.computeIfAbsent(kind, _ -> new CacheView<>(shared.hold(kind), mailbox));
   }
 
   @Override

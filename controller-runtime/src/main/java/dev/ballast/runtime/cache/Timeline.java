@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -73,10 +72,10 @@ final class Timeline {
   }
 
   /** The watch reports an addition or a change. {@code entry} is decoded only if it is news. */
-  synchronized void observed(Metadata metadata, Supplier<Optional<Entry>> entry) {
+  synchronized void observed(Metadata metadata, Supplier<Entry> entry) {
     long version = advance(metadata);
     if (isNews(metadata, version)) {
-      entry.get().ifPresentOrElse(store::put, () -> store.remove(metadata.key()));
+      store.put(entry.get());
     }
   }
 

@@ -8,11 +8,14 @@ import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Timestamps;
 import io.kubernetes.client.proto.Meta;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One field that a write would change, such as {@code status.replicas: 2 -> 3}. */
@@ -36,6 +39,41 @@ record Difference(String path, Json before, Json after) {
     var found = new ArrayList<Difference>();
     compare("", Json.of(tree(before)), Json.of(tree(after)), false, found);
     return found;
+  }
+
+  /** What a JSON patch would change in {@code object}; nothing if one of its tests fails. */
+  static List<Difference> ofOperations(Json object, Json operations) {
+    var found = new ArrayList<Difference>();
+    for (Json operation : operations.list()) {
+      List<String> path =
+          Stream.of(operation.at("path").text().split("/"))
+              .skip(1)
+              .map(step -> step.replace("~1", "/").replace("~0", "~"))
+              .toList();
+      Json before = object;
+      for (String step : path) {
+        before = before.plain() instanceof List ? item(before.list(), step) : before.at(step);
+      }
+      if (!operation.at("op").text().equals("test")) {
+        compare(
+            String.join(".", path),
+            before,
+            operation.at("value"),
+            !Collections.disjoint(path, WITHHELD),
+            found);
+      } else if (!before.equals(operation.at("value"))) {
+        return List.of();
+      }
+    }
+    return found;
+  }
+
+  private static Json item(List<Json> items, String index) {
+    return IntStream.range(0, items.size())
+        .filter(i -> String.valueOf(i).equals(index))
+        .mapToObj(items::get)
+        .findFirst()
+        .orElse(Json.of(null));
   }
 
   private static void compare(

@@ -71,6 +71,9 @@ public final class DryRun implements WriteInterceptor, AutoCloseable {
 
   @Override
   public Optional<Payload> before(Write write) {
+    if (write.isReview()) {
+      return Optional.empty();
+    }
     if (!write.type().plural().equals("events") && !write.author().rehearsal()) {
       var intention = new Intention(write);
       var next = new Kept(intention, System.nanoTime());

@@ -49,11 +49,17 @@ record Intention(Write write) {
     return switch (write.verb()) {
       case DELETE_ALL -> Optional.of(List.of());
       case CREATE ->
-          stored.isPresent()
-              ? Optional.empty()
-              : Optional.of(Difference.between(null, write.next()));
+          write.storesNoObject()
+              ? stored.map(_ -> List.of())
+              : stored.isPresent()
+                  ? Optional.empty()
+                  : Optional.of(Difference.between(null, write.next()));
       case PATCH ->
-          nonEmpty(patched(stored.map(Codec::json).orElse(Json.EMPTY), Codec.json(write.body())));
+          write.jsonType().equals(Write.JSON_PATCH)
+              ? stored.flatMap(now ->
+                  nonEmpty(Difference.ofOperations(Codec.json(now), Codec.json(write.body()))))
+              : nonEmpty(
+                  patched(stored.map(Codec::json).orElse(Json.EMPTY), Codec.json(write.body())));
       case DELETE -> stored.filter(now -> isStill(subject, now)).map(_ -> List.of());
       case UPDATE ->
           stored.filter(now -> isStill(subject, now)).flatMap(now -> nonEmpty(updated(now)));

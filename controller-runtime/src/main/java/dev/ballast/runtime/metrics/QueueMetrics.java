@@ -9,9 +9,11 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 
 /**
  * The work queues under client-go's names, which existing dashboards read, and reconciles by
@@ -21,13 +23,14 @@ public final class QueueMetrics {
   /** How a reconcile ended. */
   public enum Outcome {
     DONE,
+    RETRY,
     CONFLICT,
     ERROR;
 
     private final String label = name().toLowerCase(Locale.ROOT);
   }
 
-  private final Map<String, BlockingKeyQueue> queues = new ConcurrentHashMap<>();
+  private final Set<Series> open = ConcurrentHashMap.newKeySet();
   private final PrometheusRegistry registry;
   private final Counter adds;
   private final Counter retries;
@@ -45,23 +48,26 @@ public final class QueueMetrics {
     waits =
         histogram("workqueue_queue_duration_seconds", "How long a ready key waits for a worker.");
     work = histogram("workqueue_work_duration_seconds", "How long a reconcile takes.");
-    gauge("workqueue_depth", "Keys that wait for a worker.", BlockingKeyQueue::depth);
+    gauge("workqueue_depth", "Keys that wait for a worker.", BlockingKeyQueue::depth, Double::sum);
     gauge(
         "workqueue_unfinished_work_seconds",
         "The summed age of the running reconciles.",
-        queue -> Arrays.stream(queue.runningFor()).sum() / 1e9);
+        queue -> Arrays.stream(queue.runningFor()).sum() / 1e9,
+        Double::sum);
     gauge(
         "workqueue_longest_running_processor_seconds",
         "The age of the oldest running reconcile.",
-        queue -> Arrays.stream(queue.runningFor()).max().orElse(0) / 1e9);
+        queue -> Arrays.stream(queue.runningFor()).max().orElse(0) / 1e9,
+        Double::max);
   }
 
-  /** Starts the series of one queue. */
+  /** Starts the series of one queue. Queues that have one name share them. */
   public Series of(String controller, String name, BlockingKeyQueue queue) {
-    queues.put(name, queue);
     adds.initLabelValues(name);
     retries.initLabelValues(name);
-    return new Series(controller, name, queue);
+    var series = new Series(controller, name, queue);
+    open.add(series);
+    return series;
   }
 
   /** One queue's series, until it is closed. */
@@ -90,9 +96,12 @@ public final class QueueMetrics {
     @Override
     public synchronized void close() {
       closed = true;
-      if (queues.remove(name, queue)) {
+      open.remove(this);
+      if (open.stream().noneMatch(other -> other.name.equals(name))) {
         List.of(adds, retries).forEach(counter -> counter.remove(name));
         List.of(waits, work).forEach(histogram -> histogram.remove(name));
+      }
+      if (open.stream().noneMatch(other -> other.controller.equals(controller))) {
         Arrays.stream(Outcome.values())
             .forEach(outcome -> reconciles.remove(controller, outcome.label));
       }
@@ -119,13 +128,20 @@ public final class QueueMetrics {
         .register(registry);
   }
 
-  private void gauge(String name, String help, ToDoubleFunction<BlockingKeyQueue> value) {
+  private void gauge(
+      String name,
+      String help,
+      ToDoubleFunction<BlockingKeyQueue> value,
+      BinaryOperator<Double> merge) {
     GaugeWithCallback.builder()
         .name(name)
         .help(help)
         .labelNames("name")
-        .callback(
-            series -> queues.forEach((queue, it) -> series.call(value.applyAsDouble(it), queue)))
+        .callback(series ->
+            open.stream()
+                .collect(
+                    Collectors.toMap(it -> it.name, it -> value.applyAsDouble(it.queue), merge))
+                .forEach((queue, merged) -> series.call(merged, queue)))
         .register(registry);
   }
 }

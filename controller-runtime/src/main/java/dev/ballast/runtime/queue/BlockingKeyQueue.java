@@ -12,6 +12,7 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -21,15 +22,25 @@ public final class BlockingKeyQueue implements WorkQueue, AutoCloseable {
   /** Keeps sums of times far from overflow. */
   private static final Duration LONGEST_DELAY = Duration.ofDays(3650);
 
-  private final long origin = System.nanoTime();
+  /** A failing server is asked again soon, since its recovery sends no event. */
+  private static final Duration LONGEST_TRANSIENT_WAIT = Duration.ofSeconds(3);
+
+  /** But when it fails for many keys, they wait longer: together they retry at this rate. */
+  private static final Duration BETWEEN_TRANSIENT_RETRIES = Duration.ofMillis(50);
+
+  private final LongSupplier nanoTime;
+  private final long origin;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
-  private final KeyQueue schedule;
+  private final KeyQueue keys;
   private final RateLimiter retries;
   private boolean closed;
 
-  public BlockingKeyQueue(int workers, RateLimiter retries) {
-    this.schedule = new KeyQueue(workers);
+  /** Whoever makes {@code nanoTime} jump calls {@link #recheck}. */
+  public BlockingKeyQueue(KeyQueue keys, RateLimiter retries, LongSupplier nanoTime) {
+    this.keys = keys;
+    this.nanoTime = nanoTime;
+    this.origin = nanoTime.getAsLong();
     this.retries = retries;
   }
 
@@ -42,17 +53,17 @@ public final class BlockingKeyQueue implements WorkQueue, AutoCloseable {
     if (cause == Cause.NEW_SPEC) {
       retries.forget(key);
     }
-    update(now -> schedule.add(key, cause, now));
+    update(now -> keys.add(key, cause, now));
   }
 
   @Override
   public void addAfter(Key key, Duration delay) {
-    update(now -> schedule.addAt(key, now + nanos(delay)));
+    update(now -> keys.addAt(key, now + nanos(delay)));
   }
 
-  /** Like {@link #add}, but lets the changes of the next {@code wait} join this one. */
+  @Override
   public void fold(Key key, Duration wait) {
-    update(now -> schedule.fold(key, wait, now));
+    update(now -> keys.fold(key, wait, now));
   }
 
   @Override
@@ -63,7 +74,7 @@ public final class BlockingKeyQueue implements WorkQueue, AutoCloseable {
   /** Ends the back-off of the keys that pass {@code test}, and lets their next one start afresh. */
   public void retry(Predicate<Key> test) {
     update(now ->
-        schedule.retry(
+        keys.retry(
             key -> {
               boolean passes = test.test(key);
               if (passes) {
@@ -83,11 +94,11 @@ public final class BlockingKeyQueue implements WorkQueue, AutoCloseable {
           changed.await();
           continue;
         }
-        Turn turn = schedule.take(now());
+        Turn turn = keys.take(now());
         if (turn != null) {
           return Optional.of(turn);
         }
-        long next = schedule.nextChange();
+        long next = keys.nextChange();
         if (next == Long.MAX_VALUE) {
           changed.await();
         } else {
@@ -107,20 +118,40 @@ public final class BlockingKeyQueue implements WorkQueue, AutoCloseable {
 
   public void done(Key key) {
     retries.forget(key);
-    update(now -> schedule.done(key, now));
+    update(now -> keys.done(key, now));
   }
 
-  /** Backs {@code key} off by the rate limiter's jittered wait, held between two bounds. */
-  public void failed(Key key, Duration least, Duration most) {
-    long wait = Math.min(nanos(retries.next(key)), nanos(most));
+  /** Backs {@code key} off by the rate limiter's wait, and by {@code retryAfter} at least. */
+  public void failed(Key key, Duration retryAfter) {
+    Duration wait = retries.next(key);
+    update(now -> backOff(key, nanos(wait), retryAfter, now));
+  }
+
+  /** The same for a failure that is not the object's fault, where the wait stays short. */
+  public void failedTransiently(Key key, Duration retryAfter) {
+    Duration wait = retries.next(key);
+    update(now ->
+        backOff(
+            key,
+            Math.min(nanos(wait), longestTransientWait(keys.backingOff()).toNanos()),
+            retryAfter,
+            now));
+  }
+
+  static Duration longestTransientWait(int backingOff) {
+    Duration spread = BETWEEN_TRANSIENT_RETRIES.multipliedBy(backingOff);
+    return spread.compareTo(LONGEST_TRANSIENT_WAIT) > 0 ? spread : LONGEST_TRANSIENT_WAIT;
+  }
+
+  private void backOff(Key key, long wait, Duration retryAfter, long now) {
     long jittered = wait - ThreadLocalRandom.current().nextLong(wait / 4 + 1);
-    update(now -> schedule.failed(key, Duration.ofNanos(Math.max(jittered, nanos(least))), now));
+    keys.failed(key, Duration.ofNanos(jittered), Duration.ofNanos(nanos(retryAfter)), now);
   }
 
   public int depth() {
     lock.lock();
     try {
-      return schedule.depth();
+      return keys.depth();
     } finally {
       lock.unlock();
     }
@@ -130,7 +161,7 @@ public final class BlockingKeyQueue implements WorkQueue, AutoCloseable {
   public long[] runningFor() {
     lock.lock();
     try {
-      return schedule.runningFor(now());
+      return keys.runningFor(now());
     } finally {
       lock.unlock();
     }
@@ -148,10 +179,10 @@ public final class BlockingKeyQueue implements WorkQueue, AutoCloseable {
     lock.lock();
     try {
       if (!closed) {
-        long next = schedule.nextChange();
+        long next = keys.nextChange();
         change.accept(now());
         // Most changes join a timer that is set already, and waking a thread costs more than they.
-        if (schedule.depth() > 0 || schedule.nextChange() < next) {
+        if (keys.depth() > 0 || keys.nextChange() < next) {
           changed.signal();
         }
       }
@@ -161,7 +192,7 @@ public final class BlockingKeyQueue implements WorkQueue, AutoCloseable {
   }
 
   private long now() {
-    return System.nanoTime() - origin;
+    return nanoTime.getAsLong() - origin;
   }
 
   private static long nanos(Duration delay) {

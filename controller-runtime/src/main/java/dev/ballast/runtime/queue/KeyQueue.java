@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Changes go ahead of start-up scans and retries, which still get every eighth turn.
  *   <li>Namespaces take turns.
  *   <li>A key that is backing off runs at once for a new spec, and within a second for other
- *       changes.
+ *       changes, but never before a time that the server asked for.
  * </ul>
  */
 public final class KeyQueue {
@@ -38,13 +38,15 @@ public final class KeyQueue {
   private final NamespaceRoundRobin background = new NamespaceRoundRobin();
   private final Timers timers = new Timers();
   private final Timers backOffs = new Timers();
+  private final Map<Key, Long> notBefore = new HashMap<>();
   private final Map<Key, Long> readySince = new HashMap<>();
   private final Map<Key, Cause> changedWhileRunning = new HashMap<>();
   private final Workers workers;
   private long turns;
 
-  public KeyQueue(int workers) {
-    this.workers = new Workers(workers);
+  /** With {@code strict}, no more than {@code workers} keys ever run at once. */
+  public KeyQueue(int workers, boolean strict) {
+    this.workers = new Workers(workers, strict);
   }
 
   public void add(Key key, Cause cause, long now) {
@@ -75,6 +77,7 @@ public final class KeyQueue {
   public void retry(Predicate<Key> test, long now) {
     for (Key key : backOffs.keys()) {
       if (test.test(key)) {
+        notBefore.remove(key);
         ready(key, false, now);
       }
     }
@@ -120,7 +123,11 @@ public final class KeyQueue {
     }
   }
 
-  public void failed(Key key, Duration wait, long now) {
+  /** Backs {@code key} off for {@code wait}, which no change cuts below {@code retryAfter}. */
+  public void failed(Key key, Duration wait, Duration retryAfter, long now) {
+    if (retryAfter.isPositive()) {
+      notBefore.put(key, now + retryAfter.toNanos());
+    }
     backOffs.set(key, now + wait.toNanos());
     done(key, now);
   }
@@ -136,6 +143,11 @@ public final class KeyQueue {
     return foreground.size() + background.size();
   }
 
+  /** The keys that are backing off. */
+  int backingOff() {
+    return backOffs.size();
+  }
+
   /** How long each running reconcile has taken so far, in nanoseconds. */
   public long[] runningFor(long now) {
     return workers.ages(now);
@@ -143,6 +155,12 @@ public final class KeyQueue {
 
   private void ready(Key key, boolean ahead, long now) {
     backOffs.cancel(key);
+    long earliest = notBefore.getOrDefault(key, now);
+    if (earliest > now) {
+      backOffs.set(key, earliest);
+      return;
+    }
+    notBefore.remove(key);
     readySince.putIfAbsent(key, now);
     if (ahead) {
       background.remove(key);

@@ -39,6 +39,10 @@ final class Timers {
     return byKey.containsKey(key);
   }
 
+  int size() {
+    return byKey.size();
+  }
+
   Iterable<Key> keys() {
     return List.copyOf(byKey.keySet());
   }

@@ -11,20 +11,22 @@ import java.util.SequencedMap;
  * Decides whether another reconcile may start. One that has run for long is waiting on something
  * outside, such as a webhook, and stops counting; and a namespace with nothing running may start
  * one even when others have taken every worker. So one tenant's trouble holds no capacity that
- * another needs.
+ * another needs. A strict size allows neither, as upstream's worker flags do not.
  */
 final class Workers {
   static final Duration STALLED = Duration.ofMillis(500);
   static final int MOST_IN_A_NAMESPACE = 256;
-  private static final int MOST_IN_ALL = 4096;
+  private static final int MOST_IN_ALL = 1024;
 
   private final int size;
+  private final boolean strict;
   private final SequencedMap<Key, Long> running = new LinkedHashMap<>();
   private final SequencedMap<Key, Long> busy = new LinkedHashMap<>();
   private final Map<String, Integer> runningIn = new HashMap<>();
   private final Map<String, Integer> busyIn = new HashMap<>();
 
-  Workers(int size) {
+  Workers(int size, boolean strict) {
+    this.strict = strict;
     this.size = size;
   }
 
@@ -40,7 +42,9 @@ final class Workers {
   }
 
   boolean isFull() {
-    return busy.size() >= 2L * size || running.size() >= MOST_IN_ALL;
+    return strict
+        ? running.size() >= size
+        : busy.size() >= 2L * size || running.size() >= MOST_IN_ALL;
   }
 
   boolean admits(String namespace) {

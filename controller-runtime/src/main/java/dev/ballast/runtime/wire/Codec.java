@@ -3,11 +3,8 @@ package dev.ballast.runtime.wire;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import dev.ballast.api.object.Custom;
-import dev.ballast.api.object.Described;
 import dev.ballast.api.object.Form;
 import dev.ballast.api.object.Json;
-import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
 
 /** Converts between payloads and the forms that controllers hold. */
@@ -16,21 +13,7 @@ public final class Codec {
 
   /** Decodes a payload that was asked for in the form's {@link Format}. */
   public static <T> T decode(Form<T> form, Payload payload) {
-    return decode(form, payload, payload.metadata());
-  }
-
-  /** The same, for a caller that has read the metadata already. */
-  @SuppressWarnings("unchecked") // Each case yields its own form's T.
-  public static <T> T decode(Form<T> form, Payload payload, Metadata metadata) {
-    return (T)
-        switch (form) {
-          case Form.Model<?> model -> parse(model.prototype(), bytes(payload));
-          case Form.LeanPod _ -> PodDecoder.decode(bytes(payload), metadata);
-          case Form.Document _ -> json(payload);
-          case Form.Records<?, ?> records -> new Custom<>(json(payload), records);
-          case Form.MetadataOnly _ -> metadata;
-          case Form.Projection<?, ?> projection -> project(projection, payload, metadata);
-        };
+    return new Decoder(payload, payload.metadata()).as(form);
   }
 
   /** Encodes a model, or anything else as JSON. */
@@ -47,11 +30,6 @@ public final class Codec {
         : object.with("apiVersion", type.apiVersion()).with("kind", type.kind());
   }
 
-  private static <S, P extends Described> P project(
-      Form.Projection<S, P> form, Payload payload, Metadata metadata) {
-    return form.projection().apply(decode(form.source(), payload, metadata));
-  }
-
   @SuppressWarnings("unchecked") // A message's parser yields its own type.
   public static <M extends Message> M parse(M prototype, ByteString bytes) {
     try {
@@ -61,7 +39,7 @@ public final class Codec {
     }
   }
 
-  private static ByteString bytes(Payload payload) {
+  static ByteString bytes(Payload payload) {
     if (payload instanceof Payload.Protobuf protobuf) {
       return protobuf.bytes();
     }

@@ -1,6 +1,7 @@
 package dev.ballast.runtime.wire;
 
 import dev.ballast.api.object.Form;
+import java.util.List;
 
 /** The encoding in which objects are asked for. */
 public enum Format {
@@ -27,6 +28,16 @@ public enum Format {
       case Form.MetadataOnly _ -> METADATA;
       case Form.Projection<?, ?> projection -> of(projection.source());
     };
+  }
+
+  /** The one encoding that all of {@code forms} are read from. */
+  public static Format ofAll(List<Form<?>> forms) {
+    for (Form<?> form : forms) {
+      if (of(form) != METADATA) {
+        return of(form);
+      }
+    }
+    return METADATA;
   }
 
   // An aggregated API may offer neither protobuf nor partial objects.

@@ -39,7 +39,7 @@ public final class FreshReader implements Reader {
   @Override
   public <T> List<T> list(Kind<T> kind, String namespace) {
     List<T> objects = new ArrayList<>();
-    var scope = new Scope(kind.type(), namespace, "", kind.selector());
+    var scope = Scope.of(kind, namespace);
     new Listing(transport, scope, Format.of(kind.form()), _ -> {})
         .read(item -> objects.add(Codec.decode(kind.form(), item)));
     return List.copyOf(objects);

@@ -10,6 +10,9 @@ import io.kubernetes.client.proto.Meta.ListMeta;
 import io.kubernetes.client.proto.Runtime.Unknown;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import okhttp3.Call;
 import okhttp3.ResponseBody;
@@ -70,6 +73,18 @@ public final class Listing {
       restart.run(); // The watch cache lags, as it can with an etcd that reports no progress.
       return read(items);
     }
+  }
+
+  /** The first object, if there is any. */
+  public Optional<Payload> first() {
+    List<Payload> found = new ArrayList<>();
+    read(found::add);
+    return found.stream().findFirst();
+  }
+
+  /** The server's present resource version. */
+  public String version() {
+    return page(scope.request().once(), 1, _ -> {}).version();
   }
 
   private String rest(Page first, int size, Consumer<Payload> items) {

@@ -11,8 +11,6 @@ import dev.ballast.runtime.wire.Payload;
 import dev.ballast.runtime.wire.Request;
 import dev.ballast.runtime.wire.Scope;
 import dev.ballast.runtime.wire.Transport;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 
 /** Sends writes with nothing in between. */
@@ -39,10 +37,9 @@ public final class DirectChannel implements Channel {
 
   @Override
   public Optional<Payload> lookUp(ResourceType type, Key key, Format format) {
-    List<Payload> found = new ArrayList<>();
+
     var scope = new Scope(type, key.namespace(), key.name(), Selector.EVERYTHING);
-    new Listing(transport, scope, format, _ -> {}).read(found::add);
-    return found.stream().findFirst();
+    return new Listing(transport, scope, format, _ -> {}).first();
   }
 
   @Override

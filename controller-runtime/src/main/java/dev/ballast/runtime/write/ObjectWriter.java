@@ -6,6 +6,7 @@ import dev.ballast.api.client.Pace;
 import dev.ballast.api.client.Patch;
 import dev.ballast.api.client.Scale;
 import dev.ballast.api.client.Writer;
+import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Metadata;
@@ -15,6 +16,8 @@ import dev.ballast.runtime.wire.FreshReader;
 import dev.ballast.runtime.wire.Payload;
 import dev.ballast.runtime.wire.Refusals;
 import dev.ballast.runtime.write.Write.Author;
+import java.time.Duration;
+import java.util.List;
 
 /** The API's writer: turns each call into a {@link Write}, and its reply into the caller's form. */
 public final class ObjectWriter implements Writer {
@@ -35,6 +38,11 @@ public final class ObjectWriter implements Writer {
 
   @Override
   public <T> T create(Kind<T> kind, T object) {
+    return create(kind, object, "");
+  }
+
+  @Override
+  public <T> T create(Kind<T> kind, T object, String slot) {
     Editable whole = Editable.of(object);
     Metadata metadata = whole.metadata();
     if (!metadata.name().isEmpty() || whole.generateName().isEmpty() || author.rehearsal()) {
@@ -46,8 +54,14 @@ public final class ObjectWriter implements Writer {
             kind.type(),
             metadata,
             whole.generateName(),
+            slot,
             name -> writes.create(kind, whole.named(name)));
     return Codec.decode(kind.form(), created);
+  }
+
+  @Override
+  public Json createOn(ResourceType type, Key key, String subresource, Json body) {
+    return Codec.json(channel.send(writes.createOn(type, key, subresource, body)));
   }
 
   @Override
@@ -83,9 +97,23 @@ public final class ObjectWriter implements Writer {
   }
 
   @Override
+  public <T> T jsonPatch(Kind<T> kind, Key key, String subresource, List<?> operations) {
+    return send(kind, writes.jsonPatch(kind, key, subresource, Json.of(operations)));
+  }
+
+  @Override
   public boolean delete(ResourceType type, Metadata object, Deletion how) {
+    return delete(type, object, writes.delete(type, object, how, null));
+  }
+
+  @Override
+  public boolean delete(ResourceType type, Metadata object, Deletion how, Duration grace) {
+    return delete(type, object, writes.delete(type, object, how, grace));
+  }
+
+  private boolean delete(ResourceType type, Metadata object, Write deletion) {
     try {
-      channel.send(writes.delete(type, object, how));
+      channel.send(deletion);
       return true;
     } catch (ApiException e) {
       // With the UID as the only precondition, a conflict says that the name has a new bearer.

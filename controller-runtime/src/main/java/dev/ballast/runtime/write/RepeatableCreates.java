@@ -21,18 +21,19 @@ import java.util.function.Function;
  * <b>A create is safe to repeat.</b> Chooses generated names before the request, and remembers each
  * name whose outcome is unknown.
  *
- * <p>The owner's next create uses that name again, so the server itself refuses the duplicate,
- * however late the first request lands and however silent the watch is. Only success or
- * AlreadyExists settles a name: any other refusal comes from admission, which runs before the name
- * check and so says nothing about it. A name in doubt is in no cache, so it is counted in no status
- * and is never a victim.
+ * <p>The owner's next create for the same slot uses that name again, so the server itself refuses
+ * the duplicate, however late the first request lands and however silent the watch is. Only success
+ * or AlreadyExists settles a name: any other refusal comes from admission, which runs before the
+ * name check and so says nothing about it. A name in doubt is in no cache, so it is counted in no
+ * status and is never a victim.
  */
 public final class RepeatableCreates {
   private static final String ALPHABET = "bcdfghjklmnpqrstvwxz2456789";
   private static final int SUFFIX = 5;
   private static final int LONGEST_PREFIX = 63 - SUFFIX;
 
-  private record Intention(String resource, String namespace, String prefix, String owner) {}
+  private record Intention(
+      String resource, String namespace, String prefix, String owner, String slot) {}
 
   // Long enough for the server to have given up, and for any watch or list to have shown the
   // object.
@@ -49,13 +50,15 @@ public final class RepeatableCreates {
       ResourceType type,
       Metadata object,
       String prefix,
+      String slot,
       Function<String, Write> named) {
     var intention =
         new Intention(
             type.toString(),
             object.namespace(),
             prefix,
-            object.controller().map(Owner::uid).orElse(""));
+            object.controller().map(Owner::uid).orElse(""),
+            slot);
     Optional<String> doubted = take(intention);
     Write write = named.apply(doubted.orElseGet(() -> generate(prefix)));
     boolean inDoubt = doubted.isPresent();

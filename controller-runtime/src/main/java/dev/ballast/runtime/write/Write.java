@@ -62,6 +62,7 @@ public record Write(
     }
   }
 
+  public static final String JSON_PATCH = "application/json-patch+json";
   static final String APPLY = "application/apply-patch+yaml";
 
   public String controller() {
@@ -71,6 +72,17 @@ public record Write(
   /** The resource, with any subresource after a slash. */
   public String resource() {
     return subresource.isEmpty() ? type.toString() : type + "/" + subresource;
+  }
+
+  /** Whether its reply is something other than the object, such as a token or a review. */
+  public boolean storesNoObject() {
+    return verb == Verb.CREATE && (!subresource.isEmpty() || isReview());
+  }
+
+  /** Whether it only asks the server a question, as a SubjectAccessReview does. */
+  public boolean isReview() {
+    return type.group().equals("authorization.k8s.io")
+        || type.group().equals("authentication.k8s.io");
   }
 
   /** A harmless reply, for an interceptor that sends nothing. */
@@ -86,7 +98,10 @@ public record Write(
   Request toRequest(Format format) {
     Request request =
         switch (verb) {
-          case CREATE -> Request.toCollection("POST", type, key.namespace());
+          case CREATE ->
+              subresource.isEmpty()
+                  ? Request.toCollection("POST", type, key.namespace())
+                  : Request.toObject("POST", type, key, subresource);
           case UPDATE -> Request.toObject("PUT", type, key, subresource);
           case PATCH -> Request.toObject("PATCH", type, key, subresource);
           case DELETE -> Request.toObject("DELETE", type, key, subresource);

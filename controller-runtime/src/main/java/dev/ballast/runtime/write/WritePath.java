@@ -15,14 +15,11 @@ import dev.ballast.runtime.write.Write.Verb;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * What every controller's writes go through: fence, interceptors, lane, server, and then caches.
  */
 public final class WritePath {
-  private static final Logger LOG = LoggerFactory.getLogger(WritePath.class);
 
   private final List<WriteInterceptor> interceptors = new CopyOnWriteArrayList<>();
   private final DirectChannel watcher;
@@ -115,7 +112,7 @@ public final class WritePath {
 
   private void record(Write write, Payload reply, Format format, long newestBefore) {
     Metadata subject = write.subject();
-    if (write.verb() == Verb.DELETE_ALL) {
+    if (write.verb() == Verb.DELETE_ALL || write.storesNoObject()) {
       caches.suspect(write.type(), write.key());
       return;
     }
@@ -133,9 +130,7 @@ public final class WritePath {
     } else {
       caches.written(write.type(), reply, metadata, format);
       if (write.verb() == Verb.CREATE && isOlder(metadata, newestBefore)) {
-        LOG.warn(
-            "The server's versions have gone back, as after restoring etcd; listing everything"
-                + " again");
+
         caches.distrustAll();
       }
     }

@@ -13,6 +13,7 @@ import dev.ballast.runtime.wire.Format;
 import dev.ballast.runtime.wire.Payload;
 import dev.ballast.runtime.write.Write.Author;
 import dev.ballast.runtime.write.Write.Verb;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -73,12 +74,31 @@ record Writes(Author author) {
         null);
   }
 
-  Write delete(ResourceType type, Metadata object, Deletion how) {
+  Write jsonPatch(Kind<?> kind, Key key, String subresource, Json operations) {
+    return json(
+        Verb.PATCH,
+        kind.type(),
+        key,
+        subresource,
+        operations,
+        Write.JSON_PATCH,
+        Format.of(kind.form()),
+        null);
+  }
+
+  Write createOn(ResourceType type, Key key, String subresource, Json body) {
+    return json(Verb.CREATE, type, key, subresource, body, Format.JSON_TYPE, Format.JSON, null);
+  }
+
+  Write delete(ResourceType type, Metadata object, Deletion how, @Nullable Duration grace) {
     Json preconditions =
         Json.EMPTY
             .with("uid", object.uid())
             .with("resourceVersion", how.onlyIfUnchanged() ? object.version() : null);
     Json options = options(how).with("preconditions", preconditions);
+    if (grace != null) {
+      options = options.with("gracePeriodSeconds", grace.toSeconds());
+    }
     return json(
         Verb.DELETE, type, object.key(), "", options, Format.JSON_TYPE, Format.METADATA, object);
   }

@@ -11,14 +11,13 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class TimelineTest {
-  private final Store store = new Store();
+  private final Store store = new Store(() -> {});
   private final Timeline timeline = new Timeline(store);
 
   private static Entry entry(String name, String uid, long version) {
@@ -33,11 +32,11 @@ class TimelineTest {
             List.of(),
             Instant.EPOCH,
             null);
-    return new Entry.Decoded(metadata, metadata);
+    return new Entry(metadata, List.of(), _ -> null);
   }
 
   private void watch(Entry entry) {
-    timeline.observed(entry.metadata(), () -> Optional.of(entry));
+    timeline.observed(entry.metadata(), () -> entry);
   }
 
   @Test
@@ -109,7 +108,7 @@ class TimelineTest {
 
   /** A server with three names, other writers, a late watch, late replies and slow lists. */
   private static final class World {
-    final Store store = new Store();
+    final Store store = new Store(() -> {});
     final Timeline timeline = new Timeline(store);
     final Map<Key, Entry> server = new HashMap<>();
     final Map<Key, Long> removedAt = new HashMap<>();
@@ -155,7 +154,7 @@ class TimelineTest {
         reply = () -> timeline.deleted(before.metadata());
       } else {
         server.put(key, after);
-        events.add(() -> timeline.observed(after.metadata(), () -> Optional.of(after)));
+        events.add(() -> timeline.observed(after.metadata(), () -> after));
         reply = () -> timeline.written(after);
       }
       if (ours) {

@@ -21,7 +21,8 @@ class BlockingKeyQueueTest {
   private static final Duration MOMENT = Duration.ofMillis(1);
 
   private final BlockingKeyQueue queue =
-      new BlockingKeyQueue(1, RateLimiter.exponential(MOMENT, MOMENT));
+      new BlockingKeyQueue(
+          new KeyQueue(1, false), RateLimiter.exponential(MOMENT, MOMENT), System::nanoTime);
   private final AtomicBoolean open = new AtomicBoolean(true);
 
   @Test
@@ -52,7 +53,7 @@ class BlockingKeyQueueTest {
     assertThat(queue.take(open::get)).isPresent();
     var taken = waiting();
 
-    queue.failed(A, Duration.ZERO, MOMENT);
+    queue.failed(A, Duration.ZERO);
 
     assertThat(taken.get().map(Turn::key)).contains(A);
   }

@@ -20,46 +20,46 @@ class KeyQueueTest {
   private static final long SECOND = Duration.ofSeconds(1).toNanos();
   private static final Key A = new Key("ns", "a");
 
-  private final KeyQueue schedule = new KeyQueue(2);
+  private final KeyQueue queue = new KeyQueue(2, false);
 
   private List<String> drain(long now) {
     List<String> order = new ArrayList<>();
-    for (var turn = schedule.take(now); turn != null; turn = schedule.take(now)) {
+    for (var turn = queue.take(now); turn != null; turn = queue.take(now)) {
       order.add(turn.key().toString());
-      schedule.done(turn.key(), now);
+      queue.done(turn.key(), now);
     }
     return order;
   }
 
   private void failFor(Duration wait) {
-    schedule.add(A, CHANGE, 0);
-    schedule.failed(schedule.take(0).key(), wait, 0);
+    queue.add(A, CHANGE, 0);
+    queue.failed(queue.take(0).key(), wait, Duration.ZERO, 0);
   }
 
   @Test
   void changesDuringAReconcileCauseExactlyOneMore() {
-    schedule.add(A, CHANGE, 0);
-    assertThat(schedule.take(0).key()).isEqualTo(A);
-    schedule.add(A, CHANGE, 0);
-    schedule.add(A, CHANGE, 0);
-    assertThat(schedule.take(0)).isNull();
-    schedule.done(A, 0);
+    queue.add(A, CHANGE, 0);
+    assertThat(queue.take(0).key()).isEqualTo(A);
+    queue.add(A, CHANGE, 0);
+    queue.add(A, CHANGE, 0);
+    assertThat(queue.take(0)).isNull();
+    queue.done(A, 0);
     assertThat(drain(0)).containsExactly("ns/a");
   }
 
   @Test
   void changesGoAheadOfTheScanAndNamespacesTakeTurns() {
-    schedule.add(new Key("old", "1"), SCAN, 0);
-    List.of("1", "2", "3").forEach(name -> schedule.add(new Key("busy", name), CHANGE, 0));
-    schedule.add(new Key("calm", "1"), NEW_SPEC, 0);
+    queue.add(new Key("old", "1"), SCAN, 0);
+    List.of("1", "2", "3").forEach(name -> queue.add(new Key("busy", name), CHANGE, 0));
+    queue.add(new Key("calm", "1"), NEW_SPEC, 0);
     assertThat(drain(0)).containsExactly("busy/1", "calm/1", "busy/2", "busy/3", "old/1");
   }
 
   @Test
   void aFloodOfChangesDoesNotStarveTheScan() {
-    schedule.add(new Key("old", "1"), SCAN, 0);
+    queue.add(new Key("old", "1"), SCAN, 0);
     for (int n = 0; n < 100; n++) {
-      schedule.add(new Key("busy", "" + n), CHANGE, 0);
+      queue.add(new Key("busy", "" + n), CHANGE, 0);
     }
     assertThat(drain(0).indexOf("old/1")).isEqualTo(7);
   }
@@ -67,7 +67,7 @@ class KeyQueueTest {
   @Test
   void aFailedKeyWaitsOutItsBackOff() {
     failFor(Duration.ofSeconds(60));
-    assertThat(schedule.nextChange()).isEqualTo(60 * SECOND);
+    assertThat(queue.nextChange()).isEqualTo(60 * SECOND);
     assertThat(drain(59 * SECOND)).isEmpty();
     assertThat(drain(60 * SECOND)).containsExactly("ns/a");
   }
@@ -75,7 +75,7 @@ class KeyQueueTest {
   @Test
   void aNewSpecSkipsTheBackOff() {
     failFor(Duration.ofSeconds(60));
-    schedule.add(A, NEW_SPEC, 0);
+    queue.add(A, NEW_SPEC, 0);
     assertThat(drain(0)).containsExactly("ns/a");
     assertThat(drain(60 * SECOND)).isEmpty();
   }
@@ -83,26 +83,26 @@ class KeyQueueTest {
   @Test
   void anyOtherChangeShortensTheBackOffToASecond() {
     failFor(Duration.ofSeconds(60));
-    schedule.add(A, CHANGE, 0);
+    queue.add(A, CHANGE, 0);
     assertThat(drain(0)).isEmpty();
     assertThat(drain(SECOND)).containsExactly("ns/a");
   }
 
   @Test
   void foldedChangesCostOneReconcile() {
-    schedule.fold(A, Duration.ofSeconds(2), 0);
-    schedule.fold(A, Duration.ofSeconds(2), SECOND);
+    queue.fold(A, Duration.ofSeconds(2), 0);
+    queue.fold(A, Duration.ofSeconds(2), SECOND);
     assertThat(drain(2 * SECOND)).containsExactly("ns/a");
     assertThat(drain(9 * SECOND)).isEmpty();
   }
 
   @Test
   void hangingReconcilesHoldNoCapacityThatOthersNeed() {
-    List.of("1", "2", "3").forEach(name -> schedule.add(new Key("hung", name), CHANGE, 0));
-    schedule.take(0);
-    schedule.take(0);
-    assertThat(schedule.take(0)).isNull();
-    schedule.add(A, CHANGE, 0);
+    List.of("1", "2", "3").forEach(name -> queue.add(new Key("hung", name), CHANGE, 0));
+    queue.take(0);
+    queue.take(0);
+    assertThat(queue.take(0)).isNull();
+    queue.add(A, CHANGE, 0);
     assertThat(drain(0)).containsExactly("ns/a");
     assertThat(drain(Workers.STALLED.toNanos())).containsExactly("hung/3");
   }
@@ -110,7 +110,7 @@ class KeyQueueTest {
   @Property(tries = 200, seed = "1")
   void noKeyRunsTwiceAtOnceAndNoChangeIsLost(@ForAll long seed) {
     var random = new Random(seed);
-    var subject = new KeyQueue(3);
+    var subject = new KeyQueue(3, false);
     Set<Key> unseen = new HashSet<>();
     List<Key> running = new ArrayList<>();
     long now = 0;
@@ -141,7 +141,7 @@ class KeyQueueTest {
         Key ended = running.remove(random.nextInt(running.size()));
         if (lively && random.nextBoolean()) {
           unseen.add(ended);
-          subject.failed(ended, Duration.ofSeconds(3), now);
+          subject.failed(ended, Duration.ofSeconds(3), Duration.ZERO, now);
         } else {
           subject.done(ended, now);
         }
