@@ -132,7 +132,7 @@ public final class Controller<T> {
 
   /** How many objects it reconciles at once, not counting those that have waited for long. */
   public int workers(Flags flags) {
-    return workersFlag().map(flags::get).orElse(DEFAULT_WORKERS);
+    return workersFlag().map(flag -> flags.get(flag)).orElse(DEFAULT_WORKERS);
   }
 
   /** The flag that sets {@link #workers}. Given on the command line, it is a hard limit. */

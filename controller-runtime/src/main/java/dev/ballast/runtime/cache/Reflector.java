@@ -211,8 +211,7 @@ final class Reflector implements AutoCloseable {
 
   // After etcd is restored, a watch from a version that has yet to come again just stays silent.
   private void compareVersions(ReflectorState.Step step) {
-    long present =
-        Versions.parse(new Listing(transport, scope, Format.METADATA, step::started).version());
+    long present = presentVersion(step);
     serverWasAway = false;
     if (present != Versions.UNORDERED && present < timeline.watched()) {
       state.requireList();
@@ -220,6 +219,18 @@ final class Reflector implements AutoCloseable {
       if (!scope.type().group().contains(".")) {
         listener.wentBack();
       }
+    }
+  }
+
+  private long presentVersion(ReflectorState.Step step) {
+    try {
+      return Versions.parse(
+          new Listing(transport, scope, Format.METADATA, step::started).version());
+    } catch (ApiException e) {
+      if (e.code() != 500) {
+        throw e;
+      }
+      return Versions.UNORDERED; // A server that cannot list may still watch.
     }
   }
 

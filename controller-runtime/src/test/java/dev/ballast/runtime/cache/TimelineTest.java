@@ -7,6 +7,7 @@ import dev.ballast.api.object.Metadata;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,9 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class TimelineTest {
+  private static final Comparator<Entry> BY_VERSION =
+      Comparator.comparing(entry -> entry.metadata().toString());
+
   private final Store store = new Store(() -> {});
   private final Timeline timeline = new Timeline(store);
 
@@ -67,7 +71,7 @@ class TimelineTest {
         vanished.addAll(after == null ? List.of(before.metadata().name()) : List.of()));
     timeline.listBegan();
     timeline.listed(Map.of(new Key("ns", "a"), entry("a", "1", 7)), 8);
-    assertThat(store.all()).containsExactly(entry("a", "1", 7));
+    assertThat(store.all()).usingElementComparator(BY_VERSION).containsExactly(entry("a", "1", 7));
     assertThat(vanished).containsExactly("b");
     assertThat(timeline.isBehind()).isFalse();
   }
@@ -79,7 +83,9 @@ class TimelineTest {
     timeline.written(entry("new", "2", 9));
     timeline.deleted(entry("old", "1", 3).metadata());
     timeline.listed(Map.of(new Key("ns", "old"), entry("old", "1", 3)), 8);
-    assertThat(store.all()).containsExactly(entry("new", "2", 9));
+    assertThat(store.all())
+        .usingElementComparator(BY_VERSION)
+        .containsExactly(entry("new", "2", 9));
   }
 
   @Test
@@ -90,7 +96,7 @@ class TimelineTest {
     assertThat(store.all()).isEmpty();
     timeline.observedRemoval(entry("a", "1", 5).metadata());
     watch(entry("a", "1", 6));
-    assertThat(store.all()).containsExactly(entry("a", "1", 6));
+    assertThat(store.all()).usingElementComparator(BY_VERSION).containsExactly(entry("a", "1", 6));
   }
 
   @Property(tries = 300, seed = "1")

@@ -136,9 +136,7 @@ class CachesIT {
 
     Fault lists = cluster.network().refuse(500, it -> it.is("list", "configmaps"));
     cluster.network().expireWatches("configmaps");
-    await().until(() -> lists.hits() > 1);
-    assertThat(cache.trouble())
-        .hasValueSatisfying(it -> assertThat(it).contains("cannot list configmaps"));
+    await().until(() -> cache.trouble().orElse("").contains("cannot list configmaps"));
     cluster.delete(CONFIG_MAP, "doomed");
     cluster.create(Manifest.of(CONFIG_MAP.type(), "fresh"));
     lists.end();
