@@ -16,12 +16,12 @@ import dev.ballast.runtime.events.EventRecorder;
 import dev.ballast.runtime.events.EventSink;
 import dev.ballast.runtime.metrics.ModuleMetrics;
 import dev.ballast.runtime.wire.FreshReader;
+import dev.ballast.runtime.wire.TermCalls;
 import dev.ballast.runtime.wire.Transport;
 import dev.ballast.runtime.write.Channel;
 import dev.ballast.runtime.write.Fence;
 import dev.ballast.runtime.write.ObjectWriter;
 import dev.ballast.runtime.write.StatusPacing;
-import dev.ballast.runtime.write.TermEndedException;
 import dev.ballast.runtime.write.Write.Author;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -56,21 +56,16 @@ record ControllerTerm(
       SharedServices shared,
       Consumer<ApiException> onRefusal) {
     var ended = new AtomicBoolean();
-    Fence fence =
-        () -> {
-          if (ended.get()) {
-            throw new TermEndedException();
-          }
-          lease.check();
-        };
+    Fence fence = lease.until(ended::get);
+    var calls = new TermCalls();
     var caches = new TermCaches(shared.caches(), controller.name(), controller.watched());
-    var loops = new TermLoops(controller, flags, caches, shared, onRefusal);
-    Transport transport = shared.identities().controller(controller);
+    var loops = new TermLoops(controller, flags, caches, calls, shared, onRefusal);
+    Transport transport = shared.identities().controller(controller, calls);
     Channel channel = shared.writePath().channel(transport, fence);
     var writer = new ObjectWriter(Author.of(controller.name()), channel, shared.creates(), loops);
     // Events have a request rate of their own, or they would delay reconciles under --kube-api-qps.
     Channel eventChannel =
-        shared.writePath().channel(shared.identities().controller(controller), fence);
+        shared.writePath().channel(shared.identities().controller(controller, calls), fence);
     var eventWriter =
         new ObjectWriter(
             Author.of(controller.name()), eventChannel, shared.creates(), StatusPacing.NONE);

@@ -3,6 +3,9 @@ package dev.ballast.runtime;
 import dev.ballast.api.Controller;
 import dev.ballast.runtime.connection.Connection;
 import dev.ballast.runtime.metrics.RequestMetrics;
+import dev.ballast.runtime.wire.RequestLimit;
+import dev.ballast.runtime.wire.ServerHealth;
+import dev.ballast.runtime.wire.TermCalls;
 import dev.ballast.runtime.wire.Transport;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import io.github.resilience4j.ratelimiter.RateLimiterConfig;
@@ -14,6 +17,8 @@ final class Identities {
   private final Connection connection;
   private final HostSettings settings;
   private final RequestMetrics metrics;
+  private final RequestLimit limit = new RequestLimit();
+  private final ServerHealth health = new ServerHealth(System::nanoTime);
 
   Identities(Connection connection, HostSettings settings, PrometheusRegistry registry) {
     this.connection = connection;
@@ -23,17 +28,26 @@ final class Identities {
   }
 
   Transport manager() {
-    return new Transport(connection, metrics, throttle("manager"));
+    return transport(connection, "manager", new TermCalls());
+  }
+
+  ServerHealth serverHealth() {
+    return health;
   }
 
   /** Each call gives a request rate of its own, as upstream's clients have. */
-  Transport controller(Controller<?> controller) {
+  Transport controller(Controller<?> controller, TermCalls calls) {
     String account = controller.account();
     Connection identity =
         settings.serviceAccounts() && !controller.worksAsManager()
             ? connection.asServiceAccount(settings.accountNamespace(), account)
             : connection;
-    return new Transport(identity, metrics, throttle(account));
+    return transport(identity, controller.name(), calls);
+  }
+
+  private Transport transport(Connection identity, String sender, TermCalls calls) {
+    var load = new Transport.Load(sender, limit, health);
+    return new Transport(identity, metrics, throttle(sender), load, calls);
   }
 
   private Runnable throttle(String name) {

@@ -8,6 +8,8 @@ import dev.ballast.runtime.metrics.QueueMetrics;
 import dev.ballast.runtime.metrics.QueueMetrics.Outcome;
 import dev.ballast.runtime.queue.BlockingKeyQueue;
 import dev.ballast.runtime.queue.KeyQueue.Turn;
+import dev.ballast.runtime.wire.ServerHealth;
+import dev.ballast.runtime.wire.TermCalls;
 import dev.ballast.runtime.write.Pacer;
 import dev.ballast.runtime.write.TermEndedException;
 import java.time.Duration;
@@ -26,7 +28,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Hands one queue's keys to its reconciler, each on a thread of its own, for one term. */
-final class ReconcileLoop<T> implements AutoCloseable {
+final class ReconcileLoop<T> {
   private static final Logger LOG = LoggerFactory.getLogger(ReconcileLoop.class);
 
   private final Set<Thread> workers = ConcurrentHashMap.newKeySet();
@@ -37,6 +39,7 @@ final class ReconcileLoop<T> implements AutoCloseable {
   private final Reconciler<T> reconciler;
   private final Function<Key, Optional<T>> lookUp;
   private final InstantSource clock;
+  private final ServerHealth server;
   private final QueueMetrics.Series metrics;
   private final Consumer<ApiException> onRefusal;
   private final FailureLog failures;
@@ -55,6 +58,7 @@ final class ReconcileLoop<T> implements AutoCloseable {
     this.lookUp = lookUp;
     this.reconciler = reconciler;
     this.clock = shared.clock();
+    this.server = shared.identities().serverHealth();
     this.onRefusal = onRefusal;
     this.failures = new FailureLog(controller);
     this.metrics = shared.queueMetrics().of(controller, queue.name(), queue.keys());
@@ -128,7 +132,7 @@ final class ReconcileLoop<T> implements AutoCloseable {
     }
     Duration retryAfter = refusal.retryAfter().orElse(Duration.ZERO);
     if (refusal.isTransient() || refusal.isConflict()) {
-      queue.failedTransiently(key, retryAfter);
+      queue.failedTransiently(key, retryAfter, server.patience(refusal));
     } else {
       queue.failed(key, retryAfter);
     }
@@ -153,19 +157,18 @@ final class ReconcileLoop<T> implements AutoCloseable {
   }
 
   /** Stops the reconciler in the background, since it is a module's code and may hang. */
-  @Override
-  public void close() {
+  void close(TermCalls calls) {
     closed = true;
     metrics.close();
-    Thread.ofVirtual().name(name + " stop").start(this::stop);
+    Thread.ofVirtual().name(name + " stop").start(() -> stop(calls));
   }
 
-  private void stop() {
+  private void stop(TermCalls calls) {
     try {
       reconciler.stop();
     } catch (Throwable e) {
       LOG.error("{} failed to stop", name, e);
     }
-    Stragglers.interruptOnceIdle(workers);
+    Stragglers.end(workers, calls);
   }
 }

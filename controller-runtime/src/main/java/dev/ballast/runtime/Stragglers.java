@@ -1,30 +1,30 @@
 package dev.ballast.runtime;
 
+import dev.ballast.runtime.wire.TermCalls;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 
 /** Ends the reconciles that outlive their term, so that none keeps its module loaded. */
 final class Stragglers {
   private static final Duration PATIENCE = Duration.ofMillis(200);
+  private static final Duration LONGER_THAN_A_WRITE = Duration.ofMinutes(1);
   private static final int MOST_ROUNDS = 300;
 
   private Stragglers() {}
 
   /**
-   * A thread in the middle of a request is left to its deadline: interrupting it could close the
+   * The term's calls end first: interrupting a thread in the middle of one could close the
    * connection that every controller shares.
    */
-  static void interruptOnceIdle(Set<Thread> workers) {
-    for (int round = 0; round < MOST_ROUNDS && !workers.isEmpty(); round++) {
-      LockSupport.parkNanos(PATIENCE.toNanos());
-      workers.stream().filter(worker -> !isInRequest(worker)).forEach(Thread::interrupt);
+  static void end(Set<Thread> workers, TermCalls calls) {
+    try {
+      for (int round = 0; round < MOST_ROUNDS && !workers.isEmpty(); round++) {
+        Thread.sleep(PATIENCE);
+        calls.end(LONGER_THAN_A_WRITE);
+        workers.forEach(Thread::interrupt);
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
     }
-  }
-
-  private static boolean isInRequest(Thread worker) {
-    return Arrays.stream(worker.getStackTrace())
-        .anyMatch(frame -> frame.getClassName().startsWith("okhttp3."));
   }
 }

@@ -13,6 +13,7 @@ import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.queue.WorkQueue;
 import dev.ballast.runtime.cache.TermCaches;
 import dev.ballast.runtime.queue.BlockingKeyQueue;
+import dev.ballast.runtime.wire.TermCalls;
 import dev.ballast.runtime.write.StatusPacing;
 import java.time.Duration;
 import java.util.HashSet;
@@ -33,6 +34,7 @@ final class TermLoops implements Loops, StatusPacing, AutoCloseable {
   private final Controller<?> controller;
   private final Flags flags;
   private final TermCaches caches;
+  private final TermCalls calls;
   private final SharedServices shared;
   private final Consumer<ApiException> onRefusal;
   private final LoopQueue ownQueue;
@@ -49,11 +51,13 @@ final class TermLoops implements Loops, StatusPacing, AutoCloseable {
       Controller<?> controller,
       Flags flags,
       TermCaches caches,
+      TermCalls calls,
       SharedServices shared,
       Consumer<ApiException> onRefusal) {
     this.controller = controller;
     this.flags = flags;
     this.caches = caches;
+    this.calls = calls;
     this.shared = shared;
     this.onRefusal = onRefusal;
     this.ownQueue = newQueue(controller.queueName());
@@ -205,7 +209,7 @@ final class TermLoops implements Loops, StatusPacing, AutoCloseable {
     if (!closed) {
       closed = true;
       queues.forEach(LoopQueue::close);
-      loops.forEach(ReconcileLoop::close);
+      loops.forEach(loop -> loop.close(calls));
     }
   }
 }

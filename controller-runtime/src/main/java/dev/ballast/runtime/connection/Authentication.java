@@ -15,6 +15,9 @@ record Authentication(
 
   @Override
   public Response intercept(Chain chain) throws IOException {
+    if (chain.call().isCanceled()) {
+      throw new IOException("Canceled"); // OkHttp would notice only after a token had been fetched.
+    }
     Credential used = credentials.get().get();
     Response response = send(chain, used);
     if (response.code() != 401) {

@@ -98,8 +98,11 @@ public final class Connection implements AutoCloseable {
 
   private static OkHttpClient transport(
       Endpoint endpoint, LiveProfile.Tls tls, Map<String, String> environment) {
+    var departures = new Departures();
     var client =
         new OkHttpClient.Builder()
+            .socketFactory(departures)
+            .addNetworkInterceptor(departures)
             .sslSocketFactory(tls.sockets(), tls.trust())
             // An HTTP/1.1 proxy needs a connection for each concurrent request.
             .connectionPool(new ConnectionPool(64, 60, TimeUnit.SECONDS))

@@ -129,11 +129,18 @@ public final class BlockingKeyQueue implements WorkQueue, AutoCloseable {
 
   /** The same for a failure that is not the object's fault, where the wait stays short. */
   public void failedTransiently(Key key, Duration retryAfter) {
+    failedTransiently(key, retryAfter, Duration.ZERO);
+  }
+
+  /** The same, but the wait may grow to {@code patience}. */
+  public void failedTransiently(Key key, Duration retryAfter, Duration patience) {
     Duration wait = retries.next(key);
     update(now ->
         backOff(
             key,
-            Math.min(nanos(wait), longestTransientWait(keys.backingOff()).toNanos()),
+            Math.min(
+                nanos(wait),
+                Math.max(nanos(patience), longestTransientWait(keys.backingOff()).toNanos())),
             retryAfter,
             now));
   }

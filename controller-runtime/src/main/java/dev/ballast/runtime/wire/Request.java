@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.ResourceType;
+import dev.ballast.runtime.connection.Clearance;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,6 +33,7 @@ public final class Request {
   private Duration deadline = DEADLINE;
   private int attempts = 5;
   private Consumer<Call> beforeEachAttempt = _ -> {};
+  private @Nullable Clearance clearance;
 
   public Request(String method, List<String> path) {
     for (String segment : path) {
@@ -119,6 +121,21 @@ public final class Request {
     return this;
   }
 
+  /** Lets it leave only with {@code clearance}. */
+  public Request onlyWith(Clearance clearance) {
+    this.clearance = clearance;
+    return this;
+  }
+
+  /** Its method, namespace and resource, which are what admission rules match on. */
+  String target() {
+    int resource = !path.isEmpty() && path.getFirst().equals("api") ? 2 : 3;
+    if (path.size() > resource + 2 && path.get(resource).equals("namespaces")) {
+      resource += 2;
+    }
+    return method + " " + String.join("/", path.subList(0, Math.min(path.size(), resource + 1)));
+  }
+
   void announce(Call call) {
     beforeEachAttempt.accept(call);
   }
@@ -139,6 +156,7 @@ public final class Request {
         .url(url.build())
         .header("Accept", accept)
         .method(method, body)
+        .tag(Clearance.class, clearance)
         .build();
   }
 }

@@ -36,15 +36,33 @@ public final class Transport {
     T read(ResponseBody body) throws IOException;
   }
 
+  /** What one sender, such as a controller, has in common with the rest of the process. */
+  public record Load(String sender, RequestLimit limit, ServerHealth health) {}
+
   private final Connection connection;
   private final Observer observer;
   private final Runnable throttle;
+  private final Load load;
+  private final TermCalls calls;
 
-  /** {@code throttle} blocks until the next request may go. */
+  /** For a sender that is alone. {@code throttle} blocks until the next request may go. */
   public Transport(Connection connection, Observer observer, Runnable throttle) {
+    this(
+        connection,
+        observer,
+        throttle,
+        new Load("", new RequestLimit(), new ServerHealth(System::nanoTime)),
+        new TermCalls());
+  }
+
+  /** For one of many senders, whose requests end with {@code calls}. */
+  public Transport(
+      Connection connection, Observer observer, Runnable throttle, Load load, TermCalls calls) {
     this.connection = connection;
     this.observer = observer;
     this.throttle = throttle;
+    this.load = load;
+    this.calls = calls;
   }
 
   /** Sends a request whose reply is one object. */
@@ -58,34 +76,50 @@ public final class Transport {
   }
 
   <T> T exchange(Request request, BodyReader<T> reader) {
-    if (!request.isWatch()) {
-      throttle.run();
+    if (request.isWatch()) {
+      return attemptUntilAnswered(request, reader);
     }
+    throttle.run();
+    Runnable release = load.limit().acquire(load.sender(), request.target(), request.deadline());
+    try {
+      return attemptUntilAnswered(request, reader);
+    } finally {
+      release.run();
+    }
+  }
+
+  private <T> T attemptUntilAnswered(Request request, BodyReader<T> reader) {
     long deadline = System.nanoTime() + request.deadline().toNanos();
     for (int attempt = 1; ; attempt++) {
       Call call = connection.http().newCall(request.toHttp(connection.server()));
       call.timeout().timeout(Math.max(1, deadline - System.nanoTime()), TimeUnit.NANOSECONDS);
       request.announce(call);
-      Response response;
-      try {
-        response = open(request, call);
+      Duration wait;
+      boolean opened = false;
+      calls.began(call);
+      try (Response response = open(request, call)) {
+        opened = true;
+        return reader.read(response.body());
       } catch (ApiException failure) {
-        Duration wait = failure.retryAfter().orElse(Duration.ZERO);
-        if (call.isCanceled()
+        wait =
+            failure
+                .retryAfter()
+                .orElse(Duration.ZERO)
+                .multipliedBy(load.health().isSick() ? 1L << attempt : 1);
+        if (opened
+            || call.isCanceled()
             || !mayRepeat(request, failure, attempt)
             || wait.toNanos() >= deadline - System.nanoTime()) {
           throw failure;
         }
-        pause(wait);
-        continue;
-      }
-      try (response) {
-        return reader.read(response.body());
       } catch (IOException e) {
         throw unanswered(e);
       } catch (IllegalArgumentException e) {
         throw new ApiException(502, "MalformedReply", "unreadable reply: " + e.getMessage());
+      } finally {
+        calls.finished(call);
       }
+      pause(wait);
     }
   }
 
@@ -106,15 +140,22 @@ public final class Transport {
       Response response = call.execute();
       code = response.code();
       if (response.isSuccessful()) {
+        load.health().answered();
         return response;
       }
       try (response) {
-        throw Refusals.of(response);
+        ApiException refusal = Refusals.of(response);
+        load.health().failed(refusal);
+        throw refusal;
       }
     } catch (IOException e) {
       ApiException failure = unanswered(e);
       if (!call.isCanceled()) {
         observer.unanswered(failure.getMessage());
+      }
+      // A deadline cancels its call too.
+      if (!call.isCanceled() || failure.reason().equals(TIMEOUT)) {
+        load.health().failed(failure);
       }
       throw failure;
     } finally {

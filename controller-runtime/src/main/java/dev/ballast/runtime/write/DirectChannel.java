@@ -23,11 +23,10 @@ public final class DirectChannel implements Channel {
 
   @Override
   public Payload send(Write write) {
-    return send(write, write.reply(), Fence.OPEN);
+    return send(write, write.toRequest(write.reply()));
   }
 
-  Payload send(Write write, Format format, Fence fence) {
-    Request request = write.toRequest(format).beforeEachAttempt(_ -> fence.check());
+  Payload send(Write write, Request request) {
     if (write.verb() != Write.Verb.DELETE_ALL) {
       return transport.send(request);
     }

@@ -10,6 +10,7 @@ import dev.ballast.runtime.metrics.WriteMetrics;
 import dev.ballast.runtime.wire.Format;
 import dev.ballast.runtime.wire.Payload;
 import dev.ballast.runtime.wire.Refusals;
+import dev.ballast.runtime.wire.Request;
 import dev.ballast.runtime.wire.Transport;
 import dev.ballast.runtime.write.Write.Verb;
 import java.util.List;
@@ -77,7 +78,13 @@ public final class WritePath {
       long newest = caches.newestVersion(write.type(), write.key());
       inFlight.begin();
       try {
-        Payload reply = server.send(write, format, fence);
+        fence.check();
+        Request request =
+            write
+                .toRequest(format)
+                .onlyWith(fence.clearance())
+                .beforeEachAttempt(inFlight::attempting);
+        Payload reply = server.send(write, request);
         metrics.sent(write, "ok");
         if (!write.author().rehearsal()) {
           record(write, reply, format, newest);
@@ -88,8 +95,8 @@ public final class WritePath {
         if (Refusals.isOutcomeUnknown(e) || e.code() == 409 || e.isNotFound()) {
           caches.suspect(write.type(), write.key());
         }
-        if (e.code() == 0 || e.code() == 504) {
-          inFlight.unanswered();
+        if (Refusals.isOutcomeUnknown(e)) {
+          inFlight.outcomeUnknown();
         }
         throw e;
       } finally {
