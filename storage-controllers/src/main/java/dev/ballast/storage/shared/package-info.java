@@ -1,0 +1,5 @@
+/** What several storage controllers need. */
+@NullMarked
+package dev.ballast.storage.shared;
+
+import org.jspecify.annotations.NullMarked;
