@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.ballast.api.object.Json;
+import java.io.Console;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,21 +21,32 @@ import java.util.concurrent.TimeoutException;
 import org.yaml.snakeyaml.error.YAMLException;
 
 /** A credential plugin: a program that prints an ExecCredential. */
-record ExecPlugin(List<String> command, Map<String, String> environment, String installHint)
+record ExecPlugin(
+    List<String> command, Map<String, String> environment, String installHint, boolean interactive)
     implements CredentialSource {
   private static final int PATIENCE_SECONDS = 120;
   private static final Set<String> VERSIONS =
       Set.of("client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1");
 
   static ExecPlugin of(Section exec, Section cluster) {
+    return of(
+        exec,
+        cluster,
+        Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent());
+  }
+
+  /** At a {@code terminal}, the plugin may ask for a password. */
+  static ExecPlugin of(Section exec, Section cluster, boolean terminal) {
     String program = exec.text("command").orElseThrow(() -> exec.fault("exec has no command"));
     String version =
         exec.text("apiVersion")
             .filter(VERSIONS::contains)
             .orElseThrow(() ->
                 exec.fault("exec needs apiVersion client.authentication.k8s.io/v1 or v1beta1"));
-    if (exec.text("interactiveMode").equals(Optional.of("Always"))) {
-      throw exec.fault("exec has interactiveMode Always, but Ballast gives a plugin no terminal");
+    String mode = exec.text("interactiveMode").orElse("IfAvailable");
+    boolean interactive = terminal && !mode.equals("Never");
+    if (mode.equals("Always") && !terminal) {
+      throw exec.fault("exec has interactiveMode Always, but Ballast is not running at a terminal");
     }
     var command = new ArrayList<String>();
     command.add(program.contains("/") ? exec.path("command").orElseThrow().toString() : program);
@@ -45,14 +57,14 @@ record ExecPlugin(List<String> command, Map<String, String> environment, String 
           variable.text("name").orElseThrow(() -> exec.fault("an exec env entry has no name")),
           variable.text("value").orElse(""));
     }
-    var spec = new HashMap<String, Object>(Map.of("interactive", false));
+    var spec = new HashMap<String, Object>(Map.of("interactive", interactive));
     if (exec.flag("provideClusterInfo")) {
       spec.put("cluster", describe(cluster));
     }
     environment.put(
         "KUBERNETES_EXEC_INFO",
         Json.of(Map.of("apiVersion", version, "kind", "ExecCredential", "spec", spec)).toString());
-    return new ExecPlugin(command, environment, exec.text("installHint").orElse(""));
+    return new ExecPlugin(command, environment, exec.text("installHint").orElse(""), interactive);
   }
 
   private static Map<String, Object> describe(Section cluster) {
@@ -136,6 +148,9 @@ record ExecPlugin(List<String> command, Map<String, String> environment, String 
     try {
       var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
       builder.environment().putAll(environment);
+      if (interactive) {
+        builder.redirectInput(ProcessBuilder.Redirect.INHERIT);
+      }
       Process process = builder.start();
       process.getOutputStream().close();
       return process;
