@@ -234,7 +234,7 @@ public final class Controller<T> {
      * Names a write that only this controller makes. While the stock manager makes it too, this
      * controller stands down. Without any, the sign is a write to the status of its own kind.
      *
-     * @param type a resource that the controller watches
+     * @param type a resource that the controller watches; only the objects that it watches count
      * @param subresource such as {@code status}; empty for the object itself
      * @param fieldPath the field that must change, such as {@code "spec", "taints"}; none for any
      */

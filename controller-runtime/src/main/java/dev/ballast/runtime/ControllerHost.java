@@ -7,6 +7,7 @@ import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.runtime.cache.SharedCaches;
+import dev.ballast.runtime.cache.TermCaches;
 import dev.ballast.runtime.cache.WriteThrough;
 import dev.ballast.runtime.connection.Connection;
 import dev.ballast.runtime.metrics.QueueMetrics;
@@ -137,6 +138,11 @@ public final class ControllerHost implements AutoCloseable {
    */
   public Runnable observe(ResourceType type, Consumer<Payload> consumer) {
     return shared.caches().observe(type, consumer);
+  }
+
+  /** Caches for the runtime's own use. Closing them ends what was opened. */
+  public TermCaches caches(String user) {
+    return new TermCaches(shared.caches(), user, List.of());
   }
 
   /**

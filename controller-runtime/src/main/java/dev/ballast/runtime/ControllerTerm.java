@@ -75,7 +75,7 @@ record ControllerTerm(
             shared.writeMetrics()::droppedEvent);
     return new ControllerTerm(
         caches,
-        new FreshReader(transport),
+        new FreshReader(transport, shared.identities().manager()),
         writer,
         shared.discovery(),
         events,

@@ -40,7 +40,7 @@ public interface Cache<T> {
    * Tells {@code listener} of each object now cached, as an addition, and then of every change.
    *
    * <p>A controller's listeners run one at a time, on a thread of their own, slightly behind the
-   * cache. Changes to one object that pile up meanwhile are folded into one.
+   * cache. If they fall far behind, the changes to one object are folded into one.
    */
   void onChange(Consumer<Change<T>> listener);
 

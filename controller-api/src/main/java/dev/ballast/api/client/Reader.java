@@ -33,4 +33,12 @@ public interface Reader {
    * @param deadline how long to wait in all
    */
   Json document(List<String> path, Map<String, String> query, Duration deadline);
+
+  /**
+   * The same, with the identity that lists and watches. Use it to confirm what a cache shows where
+   * the controller's own account may not read that kind.
+   */
+  default Reader asManager() {
+    return this;
+  }
 }

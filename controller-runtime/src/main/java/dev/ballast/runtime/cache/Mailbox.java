@@ -10,12 +10,16 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Runs one controller's listeners on a thread of their own, so that one that hangs or throws holds
- * up no cache. Changes to one object are folded, which bounds the backlog by the number of objects.
+ * up no cache. Each change is delivered, since a reconcile may have acted on any state. Only past a
+ * long backlog are the changes to one object folded, which bounds it by the number of objects.
  */
 final class Mailbox implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Mailbox.class);
 
-  private record Address(Store.Subscriber listener, String uid) {}
+  static final int BACKLOG = 10_000;
+
+  /** Letters with the serial number 0 are folded. */
+  private record Address(Store.Subscriber listener, String uid, long serial) {}
 
   private record Letter(@Nullable Entry before, @Nullable Entry after) {
     /** An object that came and went unseen is still reported as removed. */
@@ -27,6 +31,7 @@ final class Mailbox implements AutoCloseable {
   private final String controller;
   private final SequencedMap<Address, Letter> letters = new LinkedHashMap<>();
   private @Nullable Thread postman;
+  private long serial;
   private boolean closed;
 
   Mailbox(String controller) {
@@ -37,7 +42,7 @@ final class Mailbox implements AutoCloseable {
   Store.Subscriber subscriber(Store.Subscriber listener) {
     return (before, after) -> {
       String uid = Objects.requireNonNull(after != null ? after : before).metadata().uid();
-      post(new Address(listener, uid), new Letter(before, after));
+      post(new Address(listener, uid, 0), new Letter(before, after));
     };
   }
 
@@ -45,7 +50,11 @@ final class Mailbox implements AutoCloseable {
     if (closed) {
       return;
     }
-    letters.merge(address, letter, Letter::then);
+    if (letters.size() >= BACKLOG || letters.containsKey(address)) {
+      letters.merge(address, letter, Letter::then);
+    } else {
+      letters.put(new Address(address.listener(), address.uid(), ++serial), letter);
+    }
     if (postman == null) {
       postman = Thread.ofVirtual().name(controller + " listeners").start(this::deliver);
     }

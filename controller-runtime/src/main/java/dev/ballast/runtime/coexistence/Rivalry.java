@@ -38,14 +38,17 @@ final class Rivalry {
     return active;
   }
 
-  /** Takes in an object's writers, and says whether that begins a rivalry. */
-  boolean begins(List<ManagedFields> writers, long now) {
+  /**
+   * Takes in the writers of an object's {@code subresource}, and says whether that begins a
+   * rivalry.
+   */
+  boolean begins(List<ManagedFields> writers, String subresource, long now) {
     boolean wasActive = active;
     // A stamp from the future was copied in, by a restore for one, and would hide real ones.
     Instant latestPossible = serverStart.plusNanos(now - start).plus(CLOCK_SLACK);
     for (ManagedFields entry : writers) {
       if (entry.manager().equals(STOCK_MANAGER)
-          && entry.subresource().equals("status")
+          && entry.subresource().equals(subresource)
           && entry.time().isAfter(newestStamp)
           && entry.time().isBefore(latestPossible)) {
         newestStamp = entry.time();

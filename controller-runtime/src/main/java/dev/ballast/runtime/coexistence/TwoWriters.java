@@ -1,23 +1,16 @@
 package dev.ballast.runtime.coexistence;
 
-import dev.ballast.api.Controller;
-import dev.ballast.api.object.Kind;
-import dev.ballast.api.object.ResourceType;
 import dev.ballast.runtime.ControllerHost;
 import dev.ballast.runtime.HostedController;
 import dev.ballast.runtime.connection.Connection;
 import dev.ballast.runtime.connection.JsonApi;
 import dev.ballast.runtime.election.ElectionOptions;
-import dev.ballast.runtime.election.ObservedLease;
-import dev.ballast.runtime.wire.Payload;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,14 +24,10 @@ public final class TwoWriters implements AutoCloseable {
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final Duration DEADLINE = Duration.ofSeconds(5);
   private static final int TICKS_PER_ROUTINE_READ = 10;
-  // Several of the stock manager's controllers write these statuses, so a write names none.
-  private static final Set<String> SHARED_STATUS = Set.of("pods", "nodes");
-  private static final Set<String> WRITES = Set.of("update", "patch", "*");
-
   private final ControllerHost host;
   private final JsonApi api;
   private final StockLease stockLease;
-  private final Map<HostedController, Guard> guards = new ConcurrentHashMap<>();
+  private final Map<HostedController, RivalGuard> guards = new ConcurrentHashMap<>();
   private final Thread thread = Thread.ofVirtual().name("two-writers").unstarted(this::run);
   private volatile boolean closed;
   private boolean guarding;
@@ -70,7 +59,7 @@ public final class TwoWriters implements AutoCloseable {
 
   /** Whether the stock manager is taken to run this controller too. */
   public boolean contest(HostedController controller) {
-    Guard guard = guards.get(controller);
+    RivalGuard guard = guards.get(controller);
     return guard != null && guard.isActive();
   }
 
@@ -83,20 +72,6 @@ public final class TwoWriters implements AutoCloseable {
   public void close() {
     closed = true;
     thread.interrupt();
-  }
-
-  /** The controller's own kind, if it keeps that kind's status. */
-  static Optional<ResourceType> statusKeptBy(Controller<?> controller) {
-    return controller
-        .kind()
-        .map(Kind::type)
-        .filter(type -> !SHARED_STATUS.contains(type.toString()))
-        .filter(type ->
-            controller.permissions().stream()
-                .anyMatch(may ->
-                    may.group().equals(type.group())
-                        && may.resource().equals(type.plural() + "/status")
-                        && !Collections.disjoint(may.verbs(), WRITES)));
   }
 
   private void run() {
@@ -112,7 +87,7 @@ public final class TwoWriters implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-      guards.values().forEach(guard -> guard.unobserve.run());
+      guards.values().forEach(RivalGuard::close);
     }
   }
 
@@ -120,7 +95,7 @@ public final class TwoWriters implements AutoCloseable {
     if (guarding) {
       follow(host.controllers());
     }
-    if (routineRead || guards.values().stream().anyMatch(Guard::isActive)) {
+    if (routineRead || guards.values().stream().anyMatch(RivalGuard::isActive)) {
       long readAt = System.nanoTime();
       stockLease
           .read()
@@ -132,61 +107,16 @@ public final class TwoWriters implements AutoCloseable {
   private void follow(List<HostedController> controllers) throws IOException {
     guards.forEach((known, guard) -> {
       if (!controllers.contains(known) && guards.remove(known, guard)) {
-        guard.unobserve.run();
+        guard.close();
       }
     });
     Instant serverTime = null;
     for (HostedController controller : controllers) {
-      Optional<ResourceType> type = statusKeptBy(controller.declaration());
-      if (type.isPresent() && !guards.containsKey(controller)) {
+      if (!guards.containsKey(controller) && !RivalSigns.of(controller.declaration()).isEmpty()) {
         serverTime = serverTime == null ? api.serverTime() : serverTime;
         guards.put(
             controller,
-            new Guard(controller, type.get(), new Rivalry(serverTime, System.nanoTime())));
-      }
-    }
-  }
-
-  private final class Guard {
-    private final HostedController controller;
-    private final ResourceType type;
-    private final Rivalry rivalry;
-    private final Runnable unobserve;
-
-    Guard(HostedController controller, ResourceType type, Rivalry rivalry) {
-      this.controller = controller;
-      this.type = type;
-      this.rivalry = rivalry;
-      unobserve = host.observe(type, this::inspect);
-    }
-
-    synchronized boolean isActive() {
-      return rivalry.isActive();
-    }
-
-    synchronized void inspect(Payload object) {
-      if (rivalry.begins(object.managedFields(), System.nanoTime())) {
-        String name = controller.declaration().name();
-        String sign =
-            "%s wrote the status of %s %s"
-                .formatted(Rivalry.STOCK_MANAGER, type.kind(), object.metadata().key());
-        controller.standDown(sign);
-        log.error(
-            "Two writers: {}, so {} has stopped writing. Add -{} to the stock manager's"
-                + " --controllers on every node; it resumes a minute after the last such write",
-            sign,
-            name,
-            name);
-      }
-    }
-
-    synchronized void review(ObservedLease stock, long readAt) {
-      if (rivalry.ends(stock, readAt)) {
-        log.info(
-            "{} resumes: the stock manager that wrote {} has gone",
-            controller.declaration().name(),
-            type);
-        controller.resume();
+            new RivalGuard(host, controller, new Rivalry(serverTime, System.nanoTime())));
       }
     }
   }

@@ -17,9 +17,20 @@ import java.util.Optional;
 /** Reads from the server, past every cache. */
 public final class FreshReader implements Reader {
   private final Transport transport;
+  private final Transport manager;
 
   public FreshReader(Transport transport) {
+    this(transport, transport);
+  }
+
+  public FreshReader(Transport transport, Transport manager) {
     this.transport = transport;
+    this.manager = manager;
+  }
+
+  @Override
+  public Reader asManager() {
+    return new FreshReader(manager);
   }
 
   @Override

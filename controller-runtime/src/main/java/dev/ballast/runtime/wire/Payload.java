@@ -23,7 +23,19 @@ public sealed interface Payload {
   boolean isStatus();
 
   /** One entry of {@code metadata.managedFields}. */
-  record ManagedFields(String manager, String subresource, Instant time) {}
+  record ManagedFields(String manager, String subresource, Instant time) {
+    public static ManagedFields of(Meta.ManagedFieldsEntry entry) {
+      return new ManagedFields(
+          entry.getManager(), entry.getSubresource(), Timestamps.read(entry.getTime()));
+    }
+
+    public static ManagedFields of(Json entry) {
+      return new ManagedFields(
+          entry.at("manager").text(),
+          entry.at("subresource").text(),
+          entry.at("time").instant().orElse(Instant.EPOCH));
+    }
+  }
 
   /** A protobuf message, outside its envelope. */
   record Protobuf(String kind, ByteString bytes) implements Payload {
@@ -35,10 +47,7 @@ public sealed interface Payload {
     @Override
     public List<ManagedFields> managedFields() {
       var meta = Codec.parse(Meta.ObjectMeta.getDefaultInstance(), Fields.first(bytes, 1));
-      return meta.getManagedFieldsList().stream()
-          .map(e ->
-              new ManagedFields(e.getManager(), e.getSubresource(), Timestamps.read(e.getTime())))
-          .toList();
+      return meta.getManagedFieldsList().stream().map(ManagedFields::of).toList();
     }
 
     @Override
@@ -66,13 +75,7 @@ public sealed interface Payload {
 
     @Override
     public List<ManagedFields> managedFields() {
-      return json.at("metadata", "managedFields").list().stream()
-          .map(entry ->
-              new ManagedFields(
-                  entry.at("manager").text(),
-                  entry.at("subresource").text(),
-                  entry.at("time").instant().orElse(Instant.EPOCH)))
-          .toList();
+      return json.at("metadata", "managedFields").list().stream().map(ManagedFields::of).toList();
     }
 
     @Override

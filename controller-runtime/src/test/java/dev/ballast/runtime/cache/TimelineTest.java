@@ -1,10 +1,9 @@
 package dev.ballast.runtime.cache;
 
+import static dev.ballast.runtime.cache.Entries.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ballast.api.object.Key;
-import dev.ballast.api.object.Metadata;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,21 +22,6 @@ class TimelineTest {
 
   private final Store store = new Store(() -> {});
   private final Timeline timeline = new Timeline(store);
-
-  private static Entry entry(String name, String uid, long version) {
-    var metadata =
-        new Metadata(
-            new Key("ns", name),
-            uid,
-            String.valueOf(version),
-            1,
-            Map.of(),
-            List.of(),
-            List.of(),
-            Instant.EPOCH,
-            null);
-    return new Entry(metadata, List.of(), _ -> null);
-  }
 
   private void watch(Entry entry) {
     timeline.observed(entry.metadata(), () -> entry);

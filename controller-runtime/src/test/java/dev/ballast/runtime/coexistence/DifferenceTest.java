@@ -52,4 +52,21 @@ class DifferenceTest {
   private static List<String> lines(Object before, Object after) {
     return Difference.between(before, after).stream().map(Difference::toString).toList();
   }
+
+  @Test
+  void aJsonPatchShowsWhatItChangesUnlessOneOfItsTestsFails() {
+    Json object = Json.parse("{\"metadata\":{\"finalizers\":[\"a\",\"b\"]},\"data\":{}}");
+    String operations =
+        """
+        [{"op": "test", "path": "/metadata/finalizers/1", "value": "%s"},
+         {"op": "remove", "path": "/metadata/finalizers/1"},
+         {"op": "add", "path": "/data/token", "value": "secret"}]
+        """;
+
+    assertThat(Difference.ofOperations(object, Json.parse(operations.formatted("b"))))
+        .map(Difference::toString)
+        .containsExactly(
+            "metadata.finalizers.1: \"b\" -> unset", "data.token: unset -> \"withheld\"");
+    assertThat(Difference.ofOperations(object, Json.parse(operations.formatted("c")))).isEmpty();
+  }
 }

@@ -33,7 +33,7 @@ class RivalryTest {
       String manager, String subresource, int second, boolean begins) {
     var entry = new ManagedFields(manager, subresource, START.plusSeconds(second));
 
-    assertThat(rivalry.begins(List.of(entry), at(5))).isEqualTo(begins);
+    assertThat(rivalry.begins(List.of(entry), "status", at(5))).isEqualTo(begins);
   }
 
   @Test
@@ -80,7 +80,9 @@ class RivalryTest {
   void theSameEntrySeenAgainIsNoNewWrite() {
     stockWrites(5);
     rivalry.begins(
-        List.of(new ManagedFields(Rivalry.STOCK_MANAGER, "status", START.plusSeconds(5))), at(60));
+        List.of(new ManagedFields(Rivalry.STOCK_MANAGER, "status", START.plusSeconds(5))),
+        "status",
+        at(60));
 
     assertThat(endsWith("", 65)).isTrue();
   }
@@ -88,6 +90,7 @@ class RivalryTest {
   private boolean stockWrites(int second) {
     return rivalry.begins(
         List.of(new ManagedFields(Rivalry.STOCK_MANAGER, "status", START.plusSeconds(second))),
+        "status",
         at(second));
   }
 

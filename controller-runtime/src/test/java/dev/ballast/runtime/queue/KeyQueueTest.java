@@ -149,4 +149,37 @@ class KeyQueueTest {
     }
     assertThat(unseen).isEmpty();
   }
+
+  @Test
+  void aFoldedChangeDoesNotEndABackOff() {
+    failFor(Duration.ofSeconds(60));
+    queue.fold(A, Duration.ofMillis(10), 0);
+
+    assertThat(drain(SECOND / 2)).isEmpty();
+    assertThat(drain(SECOND)).containsExactly("ns/a");
+  }
+
+  @Test
+  void nothingRunsAKeyBeforeTheTimeThatTheServerAskedFor() {
+    queue.add(A, CHANGE, 0);
+    queue.failed(queue.take(0).key(), Duration.ofMillis(20), Duration.ofSeconds(30), 0);
+    queue.add(A, CHANGE, 0);
+    queue.add(A, NEW_SPEC, 0);
+    queue.addAt(A, SECOND);
+
+    assertThat(drain(29 * SECOND)).isEmpty();
+    assertThat(drain(30 * SECOND)).containsExactly("ns/a");
+  }
+
+  @Test
+  void anExplicitWorkerFlagIsAHardLimitHoweverLongReconcilesHang() {
+    var strict = new KeyQueue(2, true);
+    List.of("a", "b", "c").forEach(namespace -> strict.add(new Key(namespace, "x"), CHANGE, 0));
+    Key first = strict.take(0).key();
+    strict.take(0);
+
+    assertThat(strict.take(60 * SECOND)).isNull();
+    strict.done(first, 60 * SECOND);
+    assertThat(strict.take(60 * SECOND)).isNotNull();
+  }
 }

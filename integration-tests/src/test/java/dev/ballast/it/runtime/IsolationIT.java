@@ -1,5 +1,6 @@
 package dev.ballast.it.runtime;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.ballast.api.Controller;
@@ -15,6 +16,8 @@ import dev.ballast.testkit.TestCluster;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -42,13 +45,8 @@ class IsolationIT {
     int cores = Runtime.getRuntime().availableProcessors();
     var spinning = new AtomicInteger();
     var done = new AtomicBoolean();
-    var settings = new HostSettings(false, "", List.of(cluster.namespace()), 0, 0);
-    try (var connection =
-            Connection.open(
-                Connection.Options.of(cluster.network().kubeconfig(User.AUDITED_ADMIN)));
-        var host =
-            new ControllerHost(
-                connection, settings, new PrometheusRegistry(), InstantSource.system())) {
+    ControllerHost host = host();
+    try {
       host.leadAlone();
       HostedController spinner =
           add(
@@ -69,5 +67,39 @@ class IsolationIT {
     } finally {
       done.set(true);
     }
+  }
+
+  @Test
+  void aControllerThatHangsInItsWiringHoldsUpNeitherTheElectionNorTheOthersAndMayJoinLate() {
+    var free = new CompletableFuture<Boolean>();
+    var worked = new AtomicBoolean();
+    Controller<Key> hanging =
+        Controller.keyed("hanging")
+            .runs(_ -> {
+              free.join();
+              return _ -> Result.done();
+            });
+    ControllerHost host = host();
+    HostedController slow = host.add(hanging, true, null, ServiceRegistry.inMemory());
+    slow.start();
+    add(host, "bystander", 1, () -> worked.set(true)).start();
+
+    host.lead(() -> {}, Optional.empty());
+
+    await().untilTrue(worked);
+    assertThat(slow.state().isReady()).isFalse();
+    free.complete(true);
+    await().until(() -> slow.state().phase() == HostedController.Phase.RUNNING);
+  }
+
+  private ControllerHost host() {
+    var connection =
+        Connection.open(Connection.Options.of(cluster.network().kubeconfig(User.AUDITED_ADMIN)));
+    cluster.afterwards(connection::close);
+    var settings = new HostSettings(false, "", List.of(cluster.namespace()), 0, 0);
+    var host =
+        new ControllerHost(connection, settings, new PrometheusRegistry(), InstantSource.system());
+    cluster.afterwards(host::close);
+    return host;
   }
 }
