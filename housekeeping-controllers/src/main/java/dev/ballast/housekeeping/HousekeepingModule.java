@@ -32,6 +32,11 @@ public final class HousekeepingModule implements ControllerModule {
   }
 
   @Override
+  public void check(String controller, Flags flags) {
+    NamespaceDefaults.check(controller, flags);
+  }
+
+  @Override
   public List<Explainer> explainers() {
     return List.of(new NamespaceExplainer());
   }

@@ -6,19 +6,15 @@ import dev.ballast.api.cache.Cache;
 import dev.ballast.api.cache.Caches;
 import dev.ballast.api.client.Writer;
 import dev.ballast.api.object.Kind;
+import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
-import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.queue.WorkQueue;
 import io.kubernetes.client.proto.V1;
 import javax.inject.Inject;
 
 /** Creates the service account {@code default} where it is missing, and never changes one. */
 final class DefaultAccounts implements Reconciler<V1.Namespace> {
-  private static final Kind<V1.ServiceAccount> WHOLE =
-      Kind.model(
-          new ResourceType("", "v1", "ServiceAccount", "serviceaccounts", true),
-          V1.ServiceAccount.getDefaultInstance());
-  static final Kind<Metadata> CACHED = Kind.metadataOnly(WHOLE.type());
+  static final Kind<Metadata> CACHED = Kind.metadataOnly(Kinds.SERVICE_ACCOUNT.type());
   private static final Fixture DEFAULT = new Fixture("default");
 
   private final Cache<Metadata> accounts;
@@ -37,7 +33,7 @@ final class DefaultAccounts implements Reconciler<V1.Namespace> {
         && accounts.get(DEFAULT.in(namespace)).isEmpty()) {
       DEFAULT.create(
           writer,
-          WHOLE,
+          Kinds.SERVICE_ACCOUNT,
           V1.ServiceAccount.newBuilder().setMetadata(DEFAULT.metadataIn(namespace)).build());
     }
     return Result.done();

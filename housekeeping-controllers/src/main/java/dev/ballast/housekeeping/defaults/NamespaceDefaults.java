@@ -2,12 +2,16 @@ package dev.ballast.housekeeping.defaults;
 
 import dagger.Component;
 import dev.ballast.api.Controller;
+import dev.ballast.api.Flags;
 import dev.ballast.api.Term;
 import dev.ballast.api.object.Kinds;
 import io.kubernetes.client.proto.V1;
+import java.nio.file.Path;
 
 /** Declares the controllers that furnish each namespace. */
 public final class NamespaceDefaults {
+  private static final String PUBLISHER = "root-ca-certificate-publisher-controller";
+
   @Component(dependencies = Term.class)
   interface Wiring {
     DefaultAccounts accounts();
@@ -30,14 +34,21 @@ public final class NamespaceDefaults {
 
   /** Gives each namespace the ConfigMap {@code kube-root-ca.crt}. */
   public static Controller<V1.Namespace> rootCa() {
-    return Controller.of("root-ca-certificate-publisher-controller", Kinds.NAMESPACE)
+    return Controller.of(PUBLISHER, Kinds.NAMESPACE)
         .alias("root-ca-cert-publisher")
         .account("root-ca-cert-publisher")
         .queueName("root_ca_cert_publisher")
-        .watches(Kinds.CONFIG_MAP)
+        .watches(RootCaPublisher.CACHED)
         .may(Kinds.CONFIG_MAP, "create", "update")
         .flags(RootCa.FILE)
         .runs(term -> wiring(term).publisher());
+  }
+
+  /** Throws {@link IllegalArgumentException} if the publisher's file is unfit to publish. */
+  public static void check(String controller, Flags flags) {
+    if (controller.equals(PUBLISHER) && !flags.get(RootCa.FILE).isEmpty()) {
+      RootCa.read(Path.of(flags.get(RootCa.FILE)));
+    }
   }
 
   private static Wiring wiring(Term term) {

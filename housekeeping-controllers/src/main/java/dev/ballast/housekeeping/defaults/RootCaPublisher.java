@@ -7,6 +7,7 @@ import dev.ballast.api.cache.Cache;
 import dev.ballast.api.cache.Caches;
 import dev.ballast.api.client.Discovery;
 import dev.ballast.api.client.Writer;
+import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.queue.WorkQueue;
 import io.kubernetes.client.proto.V1;
@@ -17,6 +18,9 @@ import javax.inject.Inject;
 final class RootCaPublisher implements Reconciler<V1.Namespace> {
   private static final Fixture ROOT_CA = new Fixture("kube-root-ca.crt");
 
+  /** The server filters by name, so no other ConfigMap's data is ever held. */
+  static final Kind<V1.ConfigMap> CACHED = Kinds.CONFIG_MAP.where("metadata.name", ROOT_CA.name());
+
   private final Cache<V1.ConfigMap> maps;
   private final Writer writer;
   private final RootCa rootCa;
@@ -26,9 +30,9 @@ final class RootCaPublisher implements Reconciler<V1.Namespace> {
     String file = flags.get(RootCa.FILE);
     this.rootCa =
         file.isEmpty() ? new RootCa(discovery.certificateAuthority()) : RootCa.read(Path.of(file));
-    this.maps = caches.of(Kinds.CONFIG_MAP);
+    this.maps = caches.of(CACHED);
     this.writer = writer;
-    ROOT_CA.follow(Kinds.CONFIG_MAP, caches, queue);
+    ROOT_CA.follow(CACHED, caches, queue);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.ballast.housekeeping.garbage;
 import dev.ballast.api.Reconciler;
 import dev.ballast.api.Result;
 import dev.ballast.api.object.Key;
-import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Owner;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -22,7 +21,6 @@ final class Collector implements Reconciler<Key> {
   private static final Duration UNWATCHED_OWNER = Duration.ofSeconds(30);
   private static final Duration FILLING_CACHE = Duration.ofSeconds(1);
 
-  private final Survey survey;
   private final OwnerGraph graph;
   private final Owners owners;
   private final Finalizers finalizers;
@@ -32,14 +30,13 @@ final class Collector implements Reconciler<Key> {
 
   @Inject
   Collector(
-      Survey survey,
       OwnerGraph graph,
       Owners owners,
       Finalizers finalizers,
       Edits edits,
       Holds holds,
       InstantSource clock) {
-    this.survey = survey;
+
     this.graph = graph;
     this.owners = owners;
     this.finalizers = finalizers;
@@ -50,10 +47,7 @@ final class Collector implements Reconciler<Key> {
 
   @Override
   public Result reconcile(Key key) {
-    if (key.equals(Survey.KEY)) {
-      holds.forgetEnded();
-      return survey.run();
-    }
+
     return graph
         .find(key)
         .flatMap(item -> edits.onCurrent(item, this::collect))
@@ -75,7 +69,7 @@ final class Collector implements Reconciler<Key> {
     }
     Map<Owner, Standing> standings = new LinkedHashMap<>();
     item.metadata().owners().forEach(owner -> standings.put(owner, owners.standing(item, owner)));
-    switch (Fate.of(item.metadata(), standings, mayOwn(item))) {
+    switch (Fate.of(item.metadata(), standings, !graph.dependents(item).isEmpty())) {
       case Fate.Delete(var propagation) -> edits.delete(item, propagation);
       case Fate.Trim(var remaining) -> edits.setOwners(item, remaining);
       case Fate.Keep() -> {}
@@ -87,14 +81,8 @@ final class Collector implements Reconciler<Key> {
   private boolean isFilling(Owner reference) {
     return graph
         .sourceOf(reference)
-        .filter(source -> clock.instant().isBefore(source.opened().plus(Survey.FILLING)))
-        .flatMap(source -> source.cache().trouble())
+        .filter(source -> source.isFilling(clock.instant(), ResourceMonitors.FILLING))
         .isPresent();
-  }
-
-  /** The graph may lag, so it is believed only of pods, which are many and rarely own anything. */
-  private boolean mayOwn(Item item) {
-    return !item.type().equals(Kinds.POD.type()) || !graph.dependents(item).isEmpty();
   }
 
   private Result followUp(Item item, Map<Owner, Standing> standings) {
@@ -106,7 +94,7 @@ final class Collector implements Reconciler<Key> {
           String message =
               "Kept, as its owner %s cannot be looked up: %s"
                   .formatted(Owners.describe(entry.getKey()), cause.getMessage());
-          throw holds.failure(
+          return holds.retry(
               item, "OwnerUnknown", message, cause.retryAfter().orElse(Duration.ZERO));
         }
         // No watch is sure to report the end of an owner that the graph does not show.

@@ -22,9 +22,9 @@ sealed interface Fate {
   /**
    * Decides. One owner in doubt is enough to spare the object.
    *
-   * @param mayOwn whether the object may have dependents of its own
+   * @param hasDependents whether the object has dependents of its own
    */
-  static Fate of(Metadata object, Map<Owner, Standing> owners, boolean mayOwn) {
+  static Fate of(Metadata object, Map<Owner, Standing> owners, boolean hasDependents) {
     List<Owner> remaining = new ArrayList<>();
     boolean wanted = false;
     boolean awaited = false;
@@ -46,7 +46,9 @@ sealed interface Fate {
     if (wanted) {
       return new Trim(remaining);
     }
-    return remaining.isEmpty() ? new Delete(propagation(object, awaited && mayOwn)) : new Keep();
+    return remaining.isEmpty()
+        ? new Delete(propagation(object, awaited && hasDependents))
+        : new Keep();
   }
 
   private static Propagation propagation(Metadata object, boolean dependentsFirst) {

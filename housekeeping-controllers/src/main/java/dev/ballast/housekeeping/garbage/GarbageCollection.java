@@ -30,6 +30,8 @@ public final class GarbageCollection {
   @Component(dependencies = Term.class)
   interface Wiring {
     Collector collector();
+
+    Holds holds();
   }
 
   private GarbageCollection() {}
@@ -53,7 +55,9 @@ public final class GarbageCollection {
   }
 
   private static Reconciler<Key> wire(Term term) {
-    term.queue().add(Survey.KEY);
-    return DaggerGarbageCollection_Wiring.builder().term(term).build().collector();
+    Wiring wiring = DaggerGarbageCollection_Wiring.builder().term(term).build();
+    term.loops()
+        .every("garbage_collector_holds", Duration.ofMinutes(1), wiring.holds()::forgetEnded);
+    return wiring.collector();
   }
 }

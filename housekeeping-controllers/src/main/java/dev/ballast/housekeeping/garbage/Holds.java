@@ -1,7 +1,7 @@
 package dev.ballast.housekeeping.garbage;
 
 import dev.ballast.api.Events;
-import dev.ballast.api.client.ApiException;
+import dev.ballast.api.Result;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -21,6 +21,7 @@ final class Holds {
   /** An event lives for an hour. */
   private static final Duration REMINDER = Duration.ofMinutes(30);
 
+  private static final Duration BRIEF = Duration.ofSeconds(1);
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
   private static final Duration ENDED_AFTER = LONGEST_WAIT.multipliedBy(2);
 
@@ -51,11 +52,13 @@ final class Holds {
     return hold.since().until(now);
   }
 
-  /** Reports a hold that only a retry can end, and returns the failure that asks for one. */
-  ApiException failure(Item item, String reason, String message, Duration leastWait) {
+  /** Reports a hold that only a retry can end, and says when to look again. */
+  Result retry(Item item, String reason, String message, Duration leastWait) {
     Duration wait =
         Collections.min(List.of(report(item, reason, message).dividedBy(8), LONGEST_WAIT));
-    return new ApiException(0, reason, message, Collections.max(List.of(wait, leastWait)));
+    return wait.compareTo(BRIEF) < 0 && leastWait.isZero()
+        ? Result.retry()
+        : Result.againAt(clock.instant().plus(Collections.max(List.of(wait, leastWait))));
   }
 
   synchronized void forgetEnded() {

@@ -6,6 +6,7 @@ import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Owner;
 import dev.ballast.api.object.ResourceType;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -36,6 +37,20 @@ final class OwnerGraph {
       return cache.get(key).map(found -> new Item(type, found));
     }
 
+    /** A group without a dot has no webhook or other server behind it. */
+    boolean isBuiltIn() {
+      return !type.group().contains(".");
+    }
+
+    boolean isTroubled() {
+      return cache.trouble().isPresent();
+    }
+
+    /** Whether its cache is not yet full, and was opened less than {@code time} ago. */
+    boolean isFilling(Instant now, Duration time) {
+      return now.isBefore(opened.plus(time)) && isTroubled();
+    }
+
     Stream<Item> all() {
       return cache.all().stream().map(found -> new Item(type, found));
     }
@@ -63,6 +78,13 @@ final class OwnerGraph {
 
   List<Source> sources() {
     return List.copyOf(byResource.values());
+  }
+
+  /** The resources that may hold a dependent of {@code owner}. */
+  List<Source> sourcesInReachOf(Item owner) {
+    return byResource.values().stream()
+        .filter(source -> source.type().namespaced() || !owner.type().namespaced())
+        .toList();
   }
 
   Optional<Source> sourceOf(Owner reference) {

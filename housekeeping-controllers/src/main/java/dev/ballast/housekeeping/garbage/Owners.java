@@ -1,5 +1,6 @@
 package dev.ballast.housekeeping.garbage;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.ballast.api.Events;
 import dev.ballast.api.client.ApiException;
 import dev.ballast.api.client.Catalog;
@@ -12,9 +13,12 @@ import dev.ballast.api.object.Owner;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.housekeeping.garbage.OwnerGraph.Source;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import javax.inject.Inject;
 import javax.inject.Singleton;
 
@@ -26,17 +30,21 @@ final class Owners {
   /** A UID never returns, unless etcd is restored, so one answer serves all of its dependents. */
   private static final Duration ABSENCE_HOLDS = Duration.ofSeconds(30);
 
+  /** How long a dependent may stay hidden behind a broken API, and still be orphaned. */
+  private static final Duration LONGEST_OUTAGE = Duration.ofDays(30);
+
+  private static final int MOST_REMEMBERED = 50_000;
+
   private record Lookup(ResourceType type, Key key, String uid) {}
 
   private final OwnerGraph graph;
   private final Reader reader;
   private final Discovery discovery;
   private final Events events;
-  private final InstantSource clock;
   private final SharedReads<Lookup, Standing> lookups = new SharedReads<>();
-  private final Recent<Lookup, Instant> absentUntil = new Recent<>();
-  private final Recent<String, ResourceType> removed = new Recent<>();
-  private final Recent<String, Boolean> orphaned = new Recent<>();
+  private final Map<Lookup, Boolean> absent;
+  private final Map<String, ResourceType> removed;
+  private final Map<String, Boolean> orphaned;
 
   @Inject
   Owners(OwnerGraph graph, Reader reader, Discovery discovery, Events events, InstantSource clock) {
@@ -44,7 +52,19 @@ final class Owners {
     this.reader = reader;
     this.discovery = discovery;
     this.events = events;
-    this.clock = clock;
+    this.absent = expiring(ABSENCE_HOLDS, clock);
+    this.removed = expiring(Duration.ofMinutes(15), clock);
+    this.orphaned = expiring(LONGEST_OUTAGE, clock);
+  }
+
+  private static <K, V> Map<K, V> expiring(Duration life, InstantSource clock) {
+    return Caffeine.newBuilder()
+        .maximumSize(MOST_REMEMBERED)
+        .expireAfterWrite(life)
+        .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()))
+        .executor(Runnable::run)
+        .<K, V>build()
+        .asMap();
   }
 
   void sawRemoval(Item owner) {
@@ -72,23 +92,33 @@ final class Owners {
     if (!(standing instanceof Standing.Gone)) {
       return standing;
     }
-    if (orphaned.get(reference.uid()).isPresent()) {
+    if (orphaned.containsKey(reference.uid())) {
       return new Standing.Orphaned();
     }
     warnIfElsewhere(dependent, reference);
     return standing;
   }
 
+  /**
+   * As upstream, an owner is sought only in the version that names it. Whatever a reference to a
+   * retired version has kept for years must not go at a takeover.
+   */
   private Optional<ResourceType> typeOf(Owner reference) {
+    Predicate<ResourceType> isNamed =
+        type ->
+            type.apiVersion().equals(reference.apiVersion())
+                && (type.kind().equals(reference.kind())
+                    || type.kind().toLowerCase(Locale.ROOT).equals(reference.kind()));
     return graph
         .sourceOf(reference)
         .map(Source::type)
+        .filter(isNamed)
         .or(() ->
-            discovery
-                .catalog()
-                .find(reference.apiVersion(), reference.kind())
-                .map(Catalog.Entry::type))
-        .or(() -> removed.get(reference.uid()).filter(reference::is));
+            discovery.catalog().resources().stream()
+                .map(Catalog.Entry::type)
+                .filter(isNamed)
+                .findFirst())
+        .or(() -> Optional.ofNullable(removed.get(reference.uid())).filter(isNamed));
   }
 
   private String whyUnknown(Owner reference) {
@@ -101,14 +131,13 @@ final class Owners {
   }
 
   private Standing ask(Lookup lookup) {
-    Instant now = clock.instant();
-    if (absentUntil.get(lookup).filter(now::isBefore).isPresent()) {
+    if (absent.containsKey(lookup)) {
       return new Standing.Gone();
     }
     try {
       Optional<Metadata> owner = fetch(lookup).filter(it -> it.uid().equals(lookup.uid()));
       if (owner.isEmpty()) {
-        absentUntil.put(lookup, now.plus(ABSENCE_HOLDS));
+        absent.put(lookup, true);
         return new Standing.Gone();
       }
       return new Item(lookup.type(), owner.get()).isWaiting()
@@ -132,14 +161,14 @@ final class Owners {
 
   /** Deleting a CRD deletes its objects, and then leaves no address at which to confirm that. */
   private boolean wentWithItsDefinition(Lookup lookup) {
-    return removed.get(lookup.uid()).isPresent()
+    return removed.containsKey(lookup.uid())
         && reader
-            .get(Kind.metadataOnly(Survey.DEFINITIONS), Key.of(lookup.type().toString()))
+            .get(Kind.metadataOnly(ResourceMonitors.DEFINITIONS), Key.of(lookup.type().toString()))
             .isEmpty();
   }
 
   private void warnIfElsewhere(Item dependent, Owner reference) {
-    if (removed.get(reference.uid()).isPresent()) {
+    if (removed.containsKey(reference.uid())) {
       return;
     }
     String namespace = dependent.metadata().namespace();

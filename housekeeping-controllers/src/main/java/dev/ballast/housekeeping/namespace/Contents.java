@@ -29,12 +29,14 @@ final class Contents {
   private static final Set<String> CASCADE_FINALIZERS = Set.of("orphan", "foregroundDeletion");
 
   private final Discovery discovery;
+  private final EmptyApis emptyApis;
   private final Reader reader;
   private final Writer writer;
 
   @Inject
-  Contents(Discovery discovery, Reader reader, Writer writer) {
+  Contents(Discovery discovery, EmptyApis emptyApis, Reader reader, Writer writer) {
     this.discovery = discovery;
+    this.emptyApis = emptyApis;
     this.reader = reader;
     this.writer = writer;
   }
@@ -43,9 +45,18 @@ final class Contents {
   static List<Catalog.Entry> deletable(List<Catalog.Entry> resources) {
     Set<String> seen = new HashSet<>(Set.of("events.events.k8s.io"));
     return resources.stream()
-        .filter(it -> it.type().namespaced() && it.verbs().containsAll(Set.of("list", "delete")))
+        .filter(Contents::isDeletable)
         .filter(it -> seen.add(it.type().toString()))
         .toList();
+  }
+
+  static boolean isDeletable(Catalog.Entry resource) {
+    return resource.type().namespaced() && resource.verbs().contains("delete");
+  }
+
+  /** An API may name a verb that it then answers so. Such a resource holds no namespace. */
+  static boolean isUnsupported(ApiException refusal) {
+    return refusal.isNotFound() || refusal.code() == 405;
   }
 
   Remains delete(Metadata namespace) {
@@ -55,23 +66,38 @@ final class Contents {
     } catch (ApiException e) {
       return Remains.undiscovered(List.of("every API (" + e.getMessage() + ")"));
     }
-    Remains undiscovered = Remains.undiscovered(catalog.failed());
+    Remains undiscovered = Remains.undiscovered(emptyApis.inDoubt(catalog));
     // A pod must not outlive the network policies that confine it, nor what it mounts.
-    Remains pods = delete(namespace, PODS, true);
+    Remains pods = deleteListed(namespace, PODS, true);
     if (!pods.isNothing()) {
       return pods.and(undiscovered);
     }
     return deletable(catalog.resources()).stream()
         .filter(entry -> !entry.type().equals(PODS))
-        .gather(
-            Gatherers.mapConcurrent(
-                AT_ONCE,
-                entry ->
-                    delete(namespace, entry.type(), entry.verbs().contains("deletecollection"))))
+        .gather(Gatherers.mapConcurrent(AT_ONCE, entry -> delete(namespace, entry)))
         .reduce(undiscovered, Remains::and);
   }
 
-  private Remains delete(Metadata namespace, ResourceType type, boolean offersCollection) {
+  private Remains delete(Metadata namespace, Catalog.Entry resource) {
+    boolean offersCollection = resource.verbs().contains("deletecollection");
+    return resource.verbs().contains("list")
+        ? deleteListed(namespace, resource.type(), offersCollection)
+        : deleteUnlisted(namespace, resource.type(), offersCollection);
+  }
+
+  /** What cannot be listed can only be deleted as a whole, and is then taken to be gone. */
+  private Remains deleteUnlisted(Metadata namespace, ResourceType type, boolean offersCollection) {
+    try {
+      if (offersCollection && isStillTerminating(namespace)) {
+        writer.deleteAll(type, namespace.name());
+      }
+      return Remains.NOTHING;
+    } catch (ApiException e) {
+      return isUnsupported(e) ? Remains.NOTHING : Remains.failure(type, e);
+    }
+  }
+
+  private Remains deleteListed(Metadata namespace, ResourceType type, boolean offersCollection) {
     List<Metadata> objects = List.of();
     try {
       objects = list(type, namespace);
@@ -85,7 +111,9 @@ final class Contents {
               : deleteEach(type, due);
       return Remains.of(type, list(type, namespace)).and(refused);
     } catch (ApiException e) {
-      return Remains.of(type, objects).and(Remains.failure(type, e));
+      return objects.isEmpty() && isUnsupported(e) && !type.equals(PODS)
+          ? deleteUnlisted(namespace, type, offersCollection)
+          : Remains.of(type, objects).and(Remains.failure(type, e));
     }
   }
 

@@ -43,6 +43,7 @@ final class Inspection {
               .map(resource -> entry(group, version, resource))
               .toList();
       return Contents.deletable(resources).stream()
+          .filter(entry -> entry.verbs().contains("list"))
           .map(entry -> inResource(entry.type(), namespace))
           .reduce(Remains.NOTHING, Remains::and);
     } catch (ApiException _) {
@@ -66,7 +67,7 @@ final class Inspection {
     try {
       return Remains.of(type, reader.list(Kind.metadataOnly(type), namespace));
     } catch (ApiException e) {
-      return Remains.failure(type, e);
+      return Contents.isUnsupported(e) ? Remains.NOTHING : Remains.failure(type, e);
     }
   }
 }

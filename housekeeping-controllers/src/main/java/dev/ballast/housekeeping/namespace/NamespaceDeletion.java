@@ -1,5 +1,6 @@
 package dev.ballast.housekeeping.namespace;
 
+import dagger.BindsInstance;
 import dagger.Component;
 import dev.ballast.api.Controller;
 import dev.ballast.api.Flag;
@@ -24,21 +25,31 @@ public final class NamespaceDeletion {
   @Component(dependencies = Term.class)
   interface Wiring {
     Termination termination();
+
+    @Component.Factory
+    interface Factory {
+      Wiring create(Term term, @BindsInstance EmptyApis emptyApis);
+    }
   }
 
   private NamespaceDeletion() {}
 
   /** The declaration. */
   public static Controller<V1.Namespace> controller() {
+    var emptyApis = new EmptyApis();
     return Controller.of("namespace-controller", Kinds.NAMESPACE)
         .alias("namespace")
         .queueName("namespace")
         .may(new Permission("*", "*", List.of("get", "list", "delete", "deletecollection")))
         .mayOn(Kinds.NAMESPACE, "status", "update")
         .mayOn(Kinds.NAMESPACE, "finalize", "update")
+        .may(EmptyApis.REGISTRATIONS, "list", "watch")
         .workers(WORKERS)
         .flags(SYNC_PERIOD)
         .retries(() -> RateLimiter.exponential(Duration.ofMillis(50), Duration.ofMinutes(1)))
-        .runs(term -> DaggerNamespaceDeletion_Wiring.builder().term(term).build().termination());
+        .runs(term -> {
+          emptyApis.follow(term);
+          return DaggerNamespaceDeletion_Wiring.factory().create(term, emptyApis).termination();
+        });
   }
 }

@@ -14,7 +14,6 @@ import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Pod;
-import dev.ballast.api.object.ResourceType;
 import io.kubernetes.client.proto.V1;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,11 +32,8 @@ import org.slf4j.LoggerFactory;
 
 /** Every 20 seconds, deletes the surplus of finished pods and the pods that are stranded. */
 final class PodSweep implements Reconciler<Key> {
-  private static final Kind<V1.Node> NODE =
-      Kind.model(new ResourceType("", "v1", "Node", "nodes", false), V1.Node.getDefaultInstance());
-
   /** Nodes are large and change often, so the few that matter are read when they do. */
-  static final Kind<Metadata> NODES = Kind.metadataOnly(NODE.type());
+  static final Kind<Metadata> NODES = Kind.metadataOnly(Kinds.NODE.type());
 
   private static final Logger LOG = LoggerFactory.getLogger(PodSweep.class);
   private static final Duration PERIOD = Duration.ofSeconds(20);
@@ -99,7 +95,7 @@ final class PodSweep implements Reconciler<Key> {
       return Doomed.all(suspects, Doomed.Cause.NEVER_SCHEDULED);
     }
     try {
-      Optional<V1.Node> node = reader.get(NODE, Key.of(name));
+      Optional<V1.Node> node = reader.get(Kinds.NODE, Key.of(name));
       if (node.isEmpty() && longAbsent) {
         return Doomed.all(suspects, Doomed.Cause.NODE_GONE);
       }

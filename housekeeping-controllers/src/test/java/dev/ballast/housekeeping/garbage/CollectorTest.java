@@ -9,6 +9,7 @@ import static dev.ballast.housekeeping.garbage.World.WIDGETS;
 import static dev.ballast.housekeeping.garbage.World.referenceTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ballast.api.object.Owner;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -46,7 +47,8 @@ class CollectorTest {
   }
 
   @Test
-  void foregroundDeletionWaitsForADependentThatTheWatchHasNotShown() {
+  void foregroundDeletionWaitsForADependentThatATroubledWatchHasNotShown() {
+    world.trouble(PODS);
     world.create(PODS, "pod", referenceTo(owner, true));
     world.delete(owner, FOREGROUND);
     world.settle(PODS);
@@ -65,15 +67,13 @@ class CollectorTest {
   }
 
   @Test
-  void anUnreadableResourceHoldsOrphaningAndIsNamedOnce() {
-    world.broken.add(WIDGETS);
+  void aBuiltInResourceThatIsNeitherWatchedNorListedHoldsOrphaningAndIsNamedOnce() {
+    world.broken.add(PODS);
+    world.trouble(PODS);
     world.delete(owner, ORPHAN);
     world.settle();
     assertThat(names()).containsExactly("owner");
-    assertThat(world.warnings)
-        .singleElement()
-        .asString()
-        .contains("widgets.example.com cannot be listed");
+    assertThat(world.warnings).singleElement().asString().contains("pods cannot be listed");
   }
 
   @Test
@@ -110,5 +110,55 @@ class CollectorTest {
     world.withdrawn.add(WIDGETS);
     world.settle();
     assertThat(names()).containsExactly("owner");
+  }
+
+  @Test
+  void foregroundDeletionListsNothingAndPutsNoFinalizerOnALeaf() {
+    Item leaf = world.create(WIDGETS, "leaf", referenceTo(owner, true));
+    world.settle();
+    world.delete(owner, FOREGROUND);
+    world.settle(WIDGETS);
+    assertThat(world.byUid(leaf.uid())).as("gone with its one delete").isEmpty();
+    world.settle();
+    assertThat(names()).isEmpty();
+    assertThat(world.listed).isEmpty();
+  }
+
+  @Test
+  void aBrokenApiHoldsNoOrphaningAndItsDependentIsOrphanedWhenItShows() {
+    Item hidden = world.create(WIDGETS, "hidden", referenceTo(owner, true));
+    world.broken.add(WIDGETS);
+    world.trouble(WIDGETS);
+    world.delete(owner, ORPHAN);
+    world.settle(WIDGETS);
+    assertThat(names()).containsExactly("hidden");
+
+    world.broken.clear();
+    world.settle();
+    assertThat(world.byUid(hidden.uid()).orElseThrow().metadata().owners()).isEmpty();
+  }
+
+  @Test
+  void anApiWhoseListsHangIsWaitedForOnce() {
+    world.hanging.add(WIDGETS);
+    world.delete(owner, ORPHAN);
+    world.delete(world.create(MAPS, "second"), ORPHAN);
+    world.settle();
+    world.recovery.complete(null);
+    assertThat(names()).isEmpty();
+    assertThat(world.listed).containsOnlyOnce(WIDGETS);
+  }
+
+  @Test
+  void anOwnerNamedInARetiredVersionIsNeverTakenForGone() {
+    world.create(
+        PODS, "old", new Owner("example.com/v1beta1", "Widget", "w", "gone", false, false));
+    world.create(PODS, "lower", new Owner("example.com/v1", "widget", "w", "gone", false, false));
+    world.settle();
+    assertThat(names()).containsExactly("owner", "old");
+    assertThat(world.warnings)
+        .singleElement()
+        .asString()
+        .contains("no such kind in example.com/v1beta1");
   }
 }

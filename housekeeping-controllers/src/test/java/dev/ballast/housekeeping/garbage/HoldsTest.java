@@ -7,6 +7,7 @@ import static org.mockito.Mockito.times;
 import static org.mockito.Mockito.verify;
 
 import dev.ballast.api.Events;
+import dev.ballast.api.Result;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -19,17 +20,18 @@ class HoldsTest {
   private Instant now = Instant.EPOCH;
   private final Holds holds = new Holds(events, () -> now);
 
-  private Duration holdAfter(Duration time, Duration leastWait) {
+  private Result holdAfter(Duration time, Duration leastWait) {
     now = now.plus(time);
-    return holds.failure(pod, "OwnerUnknown", "why", leastWait).retryAfter().orElse(Duration.ZERO);
+    return holds.retry(pod, "OwnerUnknown", "why", leastWait);
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 0, 0", "80, 0, 10", "80, 20, 20", "86400, 0, 300"})
+  @CsvSource({"0, 3, 3", "80, 0, 10", "80, 20, 20", "86400, 0, 300"})
   void theWaitGrowsWithTheHoldAndHonoursTheServers(long held, long least, long expected) {
     holdAfter(Duration.ZERO, Duration.ZERO);
 
-    assertThat(holdAfter(Duration.ofSeconds(held), Duration.ofSeconds(least))).hasSeconds(expected);
+    assertThat(holdAfter(Duration.ofSeconds(held), Duration.ofSeconds(least)))
+        .isEqualTo(Result.againAt(now.plusSeconds(expected)));
   }
 
   @Test
@@ -48,7 +50,7 @@ class HoldsTest {
     now = now.plus(Duration.ofMinutes(11));
     holds.forgetEnded();
 
-    assertThat(holdAfter(Duration.ZERO, Duration.ZERO)).isZero();
+    assertThat(holdAfter(Duration.ZERO, Duration.ZERO)).isEqualTo(Result.retry());
     verify(events, times(2)).warning(any(), any(), any(), any());
   }
 }

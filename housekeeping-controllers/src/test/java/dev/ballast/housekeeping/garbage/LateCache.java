@@ -21,6 +21,8 @@ final class LateCache implements Cache<Metadata> {
   private final Deque<Change<Metadata>> onTheWay = new ArrayDeque<>();
   private final List<Consumer<Change<Metadata>>> listeners = new ArrayList<>();
 
+  Optional<String> trouble = Optional.empty();
+
   void report(Change<Metadata> change) {
     onTheWay.add(change);
   }
@@ -60,7 +62,7 @@ final class LateCache implements Cache<Metadata> {
 
   @Override
   public Optional<String> trouble() {
-    return Optional.empty();
+    return trouble;
   }
 
   @Override

@@ -7,6 +7,7 @@ import static org.mockito.Mockito.withSettings;
 import dev.ballast.api.Events;
 import dev.ballast.api.Flag;
 import dev.ballast.api.Flags;
+import dev.ballast.api.Loops;
 import dev.ballast.api.Reconciler;
 import dev.ballast.api.Result;
 import dev.ballast.api.Term;
@@ -38,7 +39,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -55,6 +58,9 @@ final class World {
 
   final Set<ResourceType> broken = ConcurrentHashMap.newKeySet();
   final Set<ResourceType> withdrawn = new HashSet<>();
+  final Set<ResourceType> hanging = ConcurrentHashMap.newKeySet();
+  final CompletableFuture<Void> recovery = new CompletableFuture<>();
+  final List<ResourceType> listed = new CopyOnWriteArrayList<>();
   final List<String> warnings = new ArrayList<>();
   Consumer<Item> onCollected = _ -> {};
 
@@ -63,6 +69,7 @@ final class World {
   private final Set<Key> queued = new LinkedHashSet<>();
   private final Set<Key> delayed = new LinkedHashSet<>();
   private final Reconciler<Key> collector;
+  private Reconciler<Key> monitors;
   private Instant now = Instant.EPOCH;
   private int serial;
 
@@ -75,6 +82,7 @@ final class World {
     when(term.discovery()).thenReturn(serving(Discovery.class));
     when(term.events()).thenReturn(serving(Events.class));
     when(term.queue()).thenReturn(serving(WorkQueue.class));
+    when(term.loops()).thenReturn(serving(Loops.class));
     when(term.clock()).thenReturn(() -> now);
     when(term.flags())
         .thenReturn(
@@ -167,7 +175,8 @@ final class World {
       Key key = List.copyOf(queued).get(random.nextInt(queued.size()));
       queued.remove(key);
       try {
-        if (collector.reconcile(key) instanceof Result.Again) {
+        if ((key.name().contains("/") ? collector : monitors).reconcile(key)
+            instanceof Result.Again) {
           delayed.add(key);
         }
       } catch (ApiException _) {
@@ -197,15 +206,39 @@ final class World {
         Proxy.newProxyInstance(
             type.getClassLoader(),
             new Class<?>[] {type},
-            (_, method, arguments) -> serve(method.getName(), arguments)));
+            (_, method, arguments) -> {
+              if (method.getName().equals("list")) {
+                beginList(((Kind<?>) arguments[0]).type());
+              }
+              return serve(method.getName(), arguments);
+            }));
+  }
+
+  private void beginList(ResourceType type) {
+    listed.add(type);
+    if (hanging.contains(type)) {
+      recovery.join();
+    }
+  }
+
+  /** Makes a resource's cache report trouble. */
+  void trouble(ResourceType type) {
+    caches.get(type).trouble = Optional.of("its watch fails");
+  }
+
+  @SuppressWarnings("unchecked")
+  private WorkQueue addLoop(Object reconciler) {
+    monitors = (Reconciler<Key>) reconciler;
+    return serving(WorkQueue.class);
   }
 
   private synchronized Object serve(String method, Object[] arguments) {
     return switch (method) {
       case "catalog", "refresh" -> catalog();
-      case "add", "addAfter" -> queued.add((Key) arguments[0]);
+      case "add", "fold" -> queued.add((Key) arguments[0]);
+      case "keyed" -> addLoop(arguments[1]);
       case "of" -> caches.get(((Kind<?>) arguments[0]).type());
-      case "release" -> null;
+      case "release", "every" -> null;
       case "warning" -> warnings.add(arguments[2] + ": " + arguments[3]);
       case "get" -> find(((Kind<?>) arguments[0]).type(), (Key) arguments[1]).map(Item::metadata);
       case "list" -> list(((Kind<?>) arguments[0]).type()).map(Item::metadata).toList();

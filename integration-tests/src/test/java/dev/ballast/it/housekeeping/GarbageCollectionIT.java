@@ -72,7 +72,7 @@ class GarbageCollectionIT {
         .filteredOn(
             request -> request.verb().equals("list") && !request.account().contains("garbage"))
         .extracting(request -> request.resource())
-        .containsOnlyOnce("pods", "configmaps", "serviceaccounts", "nodes");
+        .containsOnlyOnce("pods", "serviceaccounts", "nodes");
   }
 
   @Test
@@ -111,7 +111,8 @@ class GarbageCollectionIT {
   @Test
   void aBrokenConversionWebhookHoldsOnlyItsOwnDependentsAndIsNamed() {
     ResourceType widgets = define();
-    map("held", create(Manifest.of(widgets, "widget")));
+    String uid = create(Manifest.of(widgets, "widget")).uid();
+    map("held", new Owner(widgets.group() + "/v2", "Widget", "widget", uid, false, true));
     var webhook = cluster.local().serve(exchange -> LoopbackServer.refuse(exchange, 500, "broken"));
     cluster.afterwards(webhook::close);
     var client = Map.of("url", webhook.url(), "caBundle", cluster.local().caBundle());
@@ -139,12 +140,16 @@ class GarbageCollectionIT {
             assertThatThrownBy(() -> cluster.find(converted, "widget"))
                 .hasMessageContaining("conversion webhook"));
     map("free", map("owner"));
+    map("orphan", map("parent"));
     startCollector();
 
     delete("owner", Propagation.FOREGROUND);
 
+    delete("parent", Propagation.ORPHAN);
     awaitGone(MAPS, "owner");
+    awaitGone(MAPS, "parent");
     assertThat(cluster.find(MAPS, "free")).isEmpty();
+    assertThat(cluster.get(MAPS, "orphan").owners()).isEmpty();
     await()
         .untilAsserted(() ->
             assertThat(cluster.events("held").toString())
@@ -153,9 +158,10 @@ class GarbageCollectionIT {
   }
 
   @Test
-  void anOwnerInAnotherNamespaceIsGoneButOneOfAnUnknownKindIsNot() {
+  void anOwnerInAnotherNamespaceIsGoneButOneOfAnUnknownKindOrVersionIsNot() {
     Owner elsewhere = create(Manifest.of(MAPS.type(), "owner").in(cluster.newNamespace()));
     map("crossing", elsewhere);
+    map("retired", new Owner("apps/v1beta1", "StatefulSet", "db", "gone", false, false));
     map(
         "unknown",
         new Owner("nowhere.example.com/v1", "Thing", "thing", elsewhere.uid(), false, false));
@@ -168,7 +174,8 @@ class GarbageCollectionIT {
     await()
         .untilAsserted(() ->
             assertThat(cluster.events("unknown").toString()).contains("nowhere.example.com/v1"));
-    assertThat(cluster.find(MAPS, "unknown")).isPresent();
+    await().untilAsserted(() -> assertThat(cluster.events("retired").toString()).contains("apps/v1beta1"));
+    assertThat(cluster.list(MAPS)).extracting(Metadata::name).contains("unknown", "retired");
   }
 
   private void startCollector() {

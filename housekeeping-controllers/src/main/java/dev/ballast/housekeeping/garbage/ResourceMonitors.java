@@ -1,5 +1,6 @@
 package dev.ballast.housekeeping.garbage;
 
+import dev.ballast.api.Loops;
 import dev.ballast.api.Result;
 import dev.ballast.api.cache.Caches;
 import dev.ballast.api.client.Catalog;
@@ -29,10 +30,7 @@ import org.slf4j.LoggerFactory;
  * Keeps the graph's resources in step with what the server offers, and names what it cannot read.
  */
 @Singleton
-final class Survey {
-  /** The queue key that stands for a survey. An object's key always has a slash in its name. */
-  static final Key KEY = Key.of("discovery");
-
+final class ResourceMonitors {
   static final ResourceType DEFINITIONS =
       new ResourceType(
           "apiextensions.k8s.io",
@@ -44,7 +42,8 @@ final class Survey {
   /** How long a new cache may take to fill before it counts as broken. */
   static final Duration FILLING = Duration.ofSeconds(10);
 
-  private static final Logger LOG = LoggerFactory.getLogger(Survey.class);
+  private static final Logger LOG = LoggerFactory.getLogger(ResourceMonitors.class);
+  private static final Key DISCOVERY = Key.of("discovery");
   private static final Set<String> VERBS = Set.of("list", "watch", "delete");
   private static final Set<String> EVENTS = Set.of("events", "events.events.k8s.io");
   private static final Set<String> REGISTRATIONS =
@@ -68,19 +67,20 @@ final class Survey {
   private volatile Instant settledAt = Instant.MIN;
 
   @Inject
-  Survey(
+  ResourceMonitors(
       Discovery discovery,
       Caches caches,
       OwnerGraph graph,
       Triggers triggers,
-      WorkQueue queue,
+      Loops loops,
       InstantSource clock) {
     this.discovery = discovery;
     this.caches = caches;
     this.graph = graph;
     this.triggers = triggers;
-    this.queue = queue;
     this.clock = clock;
+    this.queue = loops.keyed("garbage_collector_discovery", _ -> sync());
+    queue.add(DISCOVERY);
   }
 
   /** One resource for each that can be collected, in its preferred version, by name. */
@@ -93,7 +93,7 @@ final class Survey {
     return types;
   }
 
-  synchronized Result run() {
+  synchronized Result sync() {
     Instant now = clock.instant();
     Catalog catalog = discovery.refresh();
     boolean changed = followed != null && !catalog.equals(followed);
@@ -144,7 +144,7 @@ final class Survey {
 
   private void expectNewKinds() {
     settledAt = clock.instant().plus(SETTLING);
-    queue.addAfter(KEY, SETTLING.dividedBy(5));
+    queue.fold(DISCOVERY, SETTLING.dividedBy(5));
   }
 
   /** Returns every API that is broken, and logs those that were not before. */
