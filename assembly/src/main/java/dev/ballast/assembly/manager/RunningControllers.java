@@ -1,7 +1,10 @@
 package dev.ballast.assembly.manager;
 
 import dev.ballast.api.command.CommandException;
+import dev.ballast.assembly.flags.CoreFlags;
 import dev.ballast.assembly.flags.GivenFlags;
+import dev.ballast.assembly.manifests.Definition;
+import dev.ballast.assembly.manifests.DefinitionInstaller;
 import dev.ballast.assembly.modules.Lifecycle;
 import dev.ballast.assembly.modules.LoadedModule;
 import dev.ballast.assembly.selection.EnabledControllers;
@@ -43,6 +46,7 @@ final class RunningControllers implements Lifecycle {
     boolean started = false;
     try {
       enabled.in(State.ON).forEach(entry -> next.add(add(entry)));
+      installer(module, enabled).ifPresent(next::add);
       if (!module.builtIn()) {
         next.forEach(HostedController::isolate);
       }
@@ -87,6 +91,20 @@ final class RunningControllers implements Lifecycle {
 
   private HostedController add(Entry entry) {
     return host.add(entry.controller(), entry.named(), flags, entry.module().services());
+  }
+
+  private Optional<HostedController> installer(LoadedModule module, EnabledControllers enabled) {
+    List<String> running = enabled.names(State.ON);
+    List<Definition> definitions =
+        running.isEmpty() || flags.get(CoreFlags.DRY_RUN) ? List.of() : Definition.of(module);
+    return definitions.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            host.add(
+                DefinitionInstaller.declare(running.getFirst(), definitions),
+                true,
+                flags,
+                module.services()));
   }
 
   /** Wiring must not block. If it does, it is interrupted, which mostly makes it fail. */

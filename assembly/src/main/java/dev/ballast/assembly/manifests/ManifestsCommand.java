@@ -45,8 +45,15 @@ public final class ManifestsCommand implements Runnable {
               + " that user lacks.")
   boolean staticPod;
 
-  @Option(names = "--rbac-only", description = "Print the RBAC and the modules' CRDs, and no pod.")
+  @Option(names = "--rbac-only", description = "Print the RBAC, and no pod.")
   boolean rbacOnly;
+
+  @Option(
+      names = "--crds",
+      description =
+          "Print only the modules' CRDs, which the manager otherwise installs. Deleting a CRD"
+              + " deletes all of its objects.")
+  boolean crds;
 
   /** Prints for the controllers of {@code modules} that {@code flags} select. */
   public ManifestsCommand(Modules modules, Supplier<GivenFlags> flags, PrintWriter out) {
@@ -63,6 +70,12 @@ public final class ManifestsCommand implements Runnable {
     GivenFlags given = flags.get();
     EnabledControllers enabled = OfflineSelection.of(given, modules.all());
     enabled.withFlags().forEach(controller -> given.check(controller.flags()));
+    List<Json> supplied =
+        enabled.modules().stream().flatMap(module -> module.entry().manifests().stream()).toList();
+    if (crds) {
+      out.print(Manifests.print(supplied.stream().filter(Definition::isOne).toList()));
+      return;
+    }
     OfflineSelection.warnOfLater(enabled);
     Shape shape = shape(given);
     var installation =
@@ -75,10 +88,15 @@ public final class ManifestsCommand implements Runnable {
       objects.add(installation.object("v1", "Namespace", "", MODULES_NAMESPACE));
     }
     if (rbacOnly || !staticPod) {
+      var rbac = new Rbac(installation);
       if (!given.get(CoreFlags.DRY_RUN)) {
-        enabled.modules().forEach(module -> objects.addAll(module.entry().manifests()));
+        supplied.forEach(object ->
+            objects.addAll(
+                Definition.isOne(object)
+                    ? rbac.installing(new Definition(object))
+                    : List.of(object)));
       }
-      objects.addAll(new Rbac(installation).objects());
+      objects.addAll(rbac.objects());
     }
     if (!rbacOnly) {
       objects.add(workload(installation));

@@ -18,7 +18,7 @@ import java.util.TreeSet;
  * are not printed, because deleting these objects must not take them from the stock manager.
  */
 record Rbac(Installation installation) {
-  private static final String GROUP = "rbac.authorization.k8s.io";
+  static final String GROUP = "rbac.authorization.k8s.io";
 
   private record Holder(String account, String namespace) {}
 
@@ -44,19 +44,32 @@ record Rbac(Installation installation) {
   }
 
   private List<Json> roleAndBinding(Holder holder, List<Grant> grants) {
-    String kind = holder.namespace.isEmpty() ? "ClusterRole" : "Role";
     String name =
         "ballast:%s:%s%s"
             .formatted(
                 installation.namespace(),
                 installation.name(),
                 holder.account.isEmpty() ? "" : ":" + holder.account);
+    return roleAndBinding(holder, name, name, grants);
+  }
+
+  /** What asks the manager to install a CRD, and lets it. Installations share the role. */
+  List<Json> installing(Definition definition) {
+    String binding =
+        "ballast:%s:%s:%s"
+            .formatted(installation.namespace(), installation.name(), definition.name());
+    return roleAndBinding(new Holder("", ""), definition.role(), binding, definition.grants());
+  }
+
+  private List<Json> roleAndBinding(
+      Holder holder, String name, String binding, List<Grant> grants) {
+    String kind = holder.namespace.isEmpty() ? "ClusterRole" : "Role";
     return List.of(
         installation
             .object(GROUP + "/v1", kind, holder.namespace, name)
             .with("rules", rules(grants)),
         installation
-            .object(GROUP + "/v1", kind + "Binding", holder.namespace, name)
+            .object(GROUP + "/v1", kind + "Binding", holder.namespace, binding)
             .with(
                 "roleRef", Json.EMPTY.with("apiGroup", GROUP).with("kind", kind).with("name", name))
             .with("subjects", List.of(subject(holder.account))));

@@ -1,5 +1,6 @@
 package dev.ballast.it.binary;
 
+import static org.awaitility.Awaitility.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ManifestsIT {
   @RegisterExtension final TestCluster cluster = new TestCluster();
   @TempDir Path folder;
+  private String manifests;
 
   private String kubectl(String input, String... arguments) {
     return cluster.shell(Programs.find("kubectl"), input, arguments).output();
@@ -38,9 +40,9 @@ class ManifestsIT {
         new ArrayList<>(List.of("manifests", "-n", name, "--leader-elect-resource-name=" + name));
     command.addAll(List.of("--bind-address=127.0.0.1", "--secure-port=" + Binary.freePort()));
     command.addAll(List.of(flags));
-    String manifests = Binary.run(cluster, command.toArray(String[]::new)).output();
+    manifests = Binary.run(cluster, command.toArray(String[]::new)).output();
     kubectl(manifests, "apply", "--filename=-");
-    cluster.afterwards(() -> kubectl(manifests, "delete", "--wait=false", "--filename=-"));
+    cluster.afterwards(() -> uninstall());
 
     Json pod =
         Manifests.read(new ByteArrayInputStream(manifests.getBytes(UTF_8)))
@@ -67,6 +69,10 @@ class ManifestsIT {
     return Binary.start(cluster, folder, arguments);
   }
 
+  private void uninstall() {
+    kubectl(manifests, "delete", "--wait=false", "--ignore-not-found", "--filename=-");
+  }
+
   private void assertNothingWasForbidden() {
     assertThat(cluster.network().requests())
         .isNotEmpty()
@@ -79,11 +85,11 @@ class ManifestsIT {
   void theServerAcceptsThemAndTheyHoldNoDeployment(String flags) {
     // A pod needs the account "default", which only the test has made.
     String command = "manifests -n " + cluster.namespace() + " " + flags;
-    String manifests = Binary.run(cluster, command.split(" ", -1)).output();
+    manifests = Binary.run(cluster, command.split(" ", -1)).output();
 
     assertThat(kubectl(manifests, "apply", "--dry-run=server", "--validate=strict", "--filename=-"))
         .contains("created")
-        .doesNotContain("deployment.apps");
+        .doesNotContain("deployment.apps", "customresourcedefinition");
   }
 
   @Test
@@ -101,6 +107,30 @@ class ManifestsIT {
     cluster.await(Kinds.BUDGET, "web", budget -> budget.getStatus().getDisruptionsAllowed() == 1);
 
     assertNothingWasForbidden();
+  }
+
+  @Test
+  void theManagerInstallsTheCrdAndDeletingTheManifestsKeepsItsObjects() throws IOException {
+    install("--controllers=deploymentconfig,replicationcontroller", "--use-service-account-credentials", "--watch-namespaces=" + cluster.namespace())
+        .awaitLog("the CRD deploymentconfigs.apps.openshift.io");
+    cluster.kubectl("wait", "--for=condition=Established", "crd/deploymentconfigs.apps.openshift.io");
+    cluster.apply(
+        """
+        apiVersion: apps.openshift.io/v1
+        kind: DeploymentConfig
+        metadata: {name: legacy}
+        spec:
+          replicas: 1
+          selector: {app: legacy}
+          template:
+            metadata: {labels: {app: legacy}}
+            spec: {containers: [{name: app, image: "app:1"}]}
+        """);
+    await().until(() -> cluster.list(Kinds.POD).size() == 1);
+    assertNothingWasForbidden();
+
+    uninstall();
+    assertThat(cluster.kubectl("get", "deploymentconfigs.apps.openshift.io")).contains("legacy");
   }
 
   @Test
