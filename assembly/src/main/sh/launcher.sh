@@ -2,6 +2,9 @@
 # Ballast: this script, followed by the jar that it runs.
 # BALLAST_JAVA_OPTS adds JVM flags, which win over the ones below.
 
+# Under the stock manager's name, Ballast takes its defaults.
+[ "${0##*/}" = kube-controller-manager ] && set -- --drop-in "$@"
+
 self=$0
 [ -L "$self" ] && self=$(readlink -f -- "$self")
 case $self in /*) ;; *) self=$PWD/$self ;; esac
@@ -54,6 +57,10 @@ fi
 pages=
 [ -d /sys/kernel/mm/transparent_hugepage ] && pages=-XX:+UseTransparentHugePages
 
+# A pod with a read-only root may have no other place to write.
+scratch=${TMPDIR:-/tmp}
+[ -w "$scratch" ] || [ -n "${TMPDIR-}" ] || scratch=/dev/shm
+
 export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
 set -f
 # shellcheck disable=SC2086
@@ -63,6 +70,6 @@ exec "$java" \
   -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData $pages \
   -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:ArchiveRelocationMode=0 \
   -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off,pagesize=off:stderr' \
-  --sun-misc-unsafe-memory-access=allow "-Djava.io.tmpdir=${TMPDIR:-/tmp}" \
+  --sun-misc-unsafe-memory-access=allow "-Djava.io.tmpdir=$scratch" \
   ${BALLAST_JAVA_OPTS-} "$@"
 exit 1

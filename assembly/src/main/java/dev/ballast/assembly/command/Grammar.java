@@ -100,6 +100,7 @@ final class Grammar {
     for (OptionSpec option : parsed.matchedOptions()) {
       String name = option.longestName();
       if (!option.usageHelp()
+          && !name.equals("--" + CoreFlags.DROP_IN.name())
           && !Commands.WITH_MANAGER_FLAGS.contains(command)
           && CoreFlags.SHARED.stream().noneMatch(flag -> name.equals("--" + flag.name()))) {
         throw new CommandException(

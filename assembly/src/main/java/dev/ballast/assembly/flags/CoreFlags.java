@@ -32,6 +32,12 @@ public final class CoreFlags {
           "*",
           "What to run: 'name' turns one on, '-name' turns it off, and '*' is all the others.",
           Selection::parse);
+  public static final Flag<Boolean> DROP_IN =
+      Flag.toggle(
+          "drop-in",
+          false,
+          "Take kube-controller-manager's place: its Lease, and what its '*' starts. Starting"
+              + " Ballast under that name sets this.");
   public static final Flag<Boolean> LATER_CONTROLLERS =
       Flag.toggle(
           "later-controllers",
@@ -77,6 +83,7 @@ public final class CoreFlags {
   public static final List<Flag<?>> MANAGER =
       List.of(
           CONTROLLERS,
+          DROP_IN,
           LATER_CONTROLLERS,
           FeatureGate.FLAG,
           MODULES_ONLY,

@@ -12,8 +12,11 @@ public final class ElectionFlags {
   /** The name of the stock manager's Lease. */
   public static final String STOCK_LEASE = "kube-controller-manager";
 
-  public static final Flag<String> NAME =
-      Flag.text("leader-elect-resource-name", "ballast", "The Lease's name.");
+  private static final Flag<String> NAME =
+      Flag.text(
+          "leader-elect-resource-name",
+          "ballast",
+          "The Lease's name; with --drop-in, the stock manager's.");
   private static final Flag<String> NAMESPACE =
       Flag.text(
           "leader-elect-resource-namespace",
@@ -39,10 +42,20 @@ public final class ElectionFlags {
 
   private ElectionFlags() {}
 
+  /** The name of Ballast's Lease. */
+  public static String leaseName(GivenFlags flags) {
+    return flags.get(CoreFlags.DROP_IN) && !flags.isGiven(NAME) ? STOCK_LEASE : flags.get(NAME);
+  }
+
+  /** Whether no stock manager leads beside Ballast. */
+  public static boolean replacesStock(GivenFlags flags) {
+    return flags.get(CoreFlags.DROP_IN) || electsOnStockLease(flags);
+  }
+
   /** Whether Ballast competes for the stock manager's own Lease, so that only one of them leads. */
-  public static boolean electsOnStockLease(GivenFlags flags) {
+  private static boolean electsOnStockLease(GivenFlags flags) {
     return flags.get(ELECT)
-        && flags.get(NAME).equals(STOCK_LEASE)
+        && leaseName(flags).equals(STOCK_LEASE)
         && flags.nonEmpty(NAMESPACE).stream().allMatch(ManagerFlags.SYSTEM_NAMESPACE::equals);
   }
 
@@ -57,7 +70,7 @@ public final class ElectionFlags {
     return Optional.of(
         new ElectionOptions(
             flags.nonEmpty(NAMESPACE).orElse(home),
-            flags.get(NAME),
+            leaseName(flags),
             flags.get(DURATION),
             flags.get(DEADLINE),
             flags.get(RETRY)));

@@ -5,6 +5,7 @@ import dev.ballast.api.Flag;
 import dev.ballast.api.command.CommandException;
 import dev.ballast.assembly.text.Release;
 import dev.ballast.runtime.HostSettings;
+import dev.ballast.runtime.connection.Connection;
 import dev.ballast.runtime.operation.OperationOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,8 @@ public final class ManagerFlags {
     return flags;
   }
 
-  private static List<Flag<?>> honoured(List<Controller<?>> controllers) {
+  /** The flags that have an effect, with these controllers. */
+  public static List<Flag<?>> honoured(List<Controller<?>> controllers) {
     List<Flag<?>> flags = new ArrayList<>(CoreFlags.SHARED);
     flags.addAll(CoreFlags.MANAGER);
     flags.addAll(ElectionFlags.ALL);
@@ -49,6 +51,13 @@ public final class ManagerFlags {
         .filter(flag -> !(flag.name().endsWith("profiling") && given.get(flag).equals(false)))
         .map(Flag::name)
         .toList();
+  }
+
+  /** The namespace of the Lease and of the controllers' accounts. */
+  public static String home(GivenFlags flags, Connection connection) {
+    return flags.get(CoreFlags.MODULES_ONLY)
+        ? flags.nonEmpty(CoreFlags.NAMESPACE).orElseGet(connection::namespace)
+        : SYSTEM_NAMESPACE;
   }
 
   /** How controllers are hosted. {@code home} is the namespace of their accounts. */

@@ -16,7 +16,7 @@ public final class ServingFlags {
       Flag.integer("secure-port", 10257, "The port for health and metrics; 0 serves nothing.");
   public static final Flag<Boolean> SKIP_LOOKUP =
       Flag.toggle("authentication-skip-lookup", false, "Do not read client CAs from the cluster.");
-  private static final Flag<String> ADDRESS =
+  public static final Flag<String> ADDRESS =
       Flag.text("bind-address", "0.0.0.0", "The address to listen on.");
   private static final Flag<Boolean> NO_HTTP2 = Flag.toggle("disable-http2-serving", true, "");
 

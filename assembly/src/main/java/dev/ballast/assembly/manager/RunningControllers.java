@@ -7,6 +7,7 @@ import dev.ballast.assembly.manifests.Definition;
 import dev.ballast.assembly.manifests.DefinitionInstaller;
 import dev.ballast.assembly.modules.Lifecycle;
 import dev.ballast.assembly.modules.LoadedModule;
+import dev.ballast.assembly.modules.Modules;
 import dev.ballast.assembly.selection.EnabledControllers;
 import dev.ballast.assembly.selection.EnabledControllers.Entry;
 import dev.ballast.assembly.selection.EnabledControllers.State;
@@ -20,18 +21,23 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import javax.inject.Inject;
+import javax.inject.Singleton;
 
 /** Keeps each module's selected controllers in the host. */
+@Singleton
 final class RunningControllers implements Lifecycle {
   private static final int WIRING_SECONDS = 10;
 
   private final ControllerHost host;
   private final GivenFlags flags;
+  private final List<LoadedModule> builtIn;
   private final Map<LoadedModule, List<HostedController>> hosted = new HashMap<>();
   private final List<HostedController> later = new ArrayList<>();
+  private volatile boolean withLater;
 
   @Inject
-  RunningControllers(ControllerHost host, GivenFlags flags) {
+  RunningControllers(ControllerHost host, GivenFlags flags, Modules modules) {
+    this.builtIn = modules.builtIn();
     this.host = host;
     this.flags = flags;
   }
@@ -65,12 +71,13 @@ final class RunningControllers implements Lifecycle {
   }
 
   /** Starts the selected controllers that {@link #start} held back, unless a flag is bad. */
-  void startLater(List<LoadedModule> builtIn) {
+  void startLater() {
     List<Entry> entries =
         EnabledControllers.of(flags, builtIn, true).in(State.ON).stream()
             .filter(Entry::isLater)
             .toList();
     entries.forEach(this::check);
+    withLater = true;
     entries.forEach(entry -> later.add(add(entry)));
     startPatiently(later);
   }
@@ -78,6 +85,12 @@ final class RunningControllers implements Lifecycle {
   void stopLater() {
     later.forEach(HostedController::close);
     later.clear();
+    withLater = false;
+  }
+
+  /** What is made of the built-in controllers now. Any thread may ask. */
+  EnabledControllers builtIn() {
+    return EnabledControllers.of(flags, builtIn, withLater);
   }
 
   private void check(Entry entry) {

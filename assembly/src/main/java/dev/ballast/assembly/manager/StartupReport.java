@@ -1,6 +1,7 @@
 package dev.ballast.assembly.manager;
 
 import dev.ballast.assembly.flags.CoreFlags;
+import dev.ballast.assembly.flags.ElectionFlags;
 import dev.ballast.assembly.flags.GivenFlags;
 import dev.ballast.assembly.flags.ManagerFlags;
 import dev.ballast.assembly.modules.LoadedModule;
@@ -31,9 +32,7 @@ record StartupReport(List<String> notes, List<String> warnings) {
     List<String> warnings = new ArrayList<>(ControllerNames.check(flags, enabled));
     List<String> idle = ManagerFlags.idle(flags, enabled.withFlags());
     if (!idle.isEmpty()) {
-      warnings.add(
-          "These flags have no effect on Ballast; keep them on kube-controller-manager: --"
-              + String.join(", --", idle));
+      warnings.add("These flags have no effect on Ballast: --" + String.join(", --", idle));
     }
     warnings.addAll(FeatureGates.warnings(flags, modules));
 
@@ -58,11 +57,12 @@ record StartupReport(List<String> notes, List<String> warnings) {
   }
 
   private static String leftToStock(GivenFlags flags, EnabledControllers enabled) {
-    List<String> left =
-        new ArrayList<>(StockFlag.assumed(flags.get(CoreFlags.CONTROLLERS), enabled).leftToStock());
-    left.removeAll(enabled.names(State.SKIPPED));
-    return left.isEmpty()
-        ? "No controller is left to kube-controller-manager"
+    List<String> left = StockFlag.leftToStock(flags, enabled);
+    if (left.isEmpty()) {
+      return "No controller is left to kube-controller-manager";
+    }
+    return ElectionFlags.replacesStock(flags)
+        ? "Switched off: " + String.join(", ", left)
         : "kube-controller-manager must still run %s. 'ballast controllers --stock-flag' prints its --controllers."
             .formatted(String.join(", ", left));
   }

@@ -25,6 +25,7 @@ public final class Supervisor {
   private final Modules modules;
   private final RunningControllers controllers;
   private final StockManagerCheck stockManager;
+  private final HalfManagerCheck halfManager;
   private final ControllerHost host;
   private final Operation operation;
 
@@ -34,12 +35,14 @@ public final class Supervisor {
       Modules modules,
       RunningControllers controllers,
       StockManagerCheck stockManager,
+      HalfManagerCheck halfManager,
       ControllerHost host,
       Operation operation) {
     this.flags = flags;
     this.modules = modules;
     this.controllers = controllers;
     this.stockManager = stockManager;
+    this.halfManager = halfManager;
     this.host = host;
     this.operation = operation;
   }
@@ -73,7 +76,7 @@ public final class Supervisor {
       StartupReport report = StartupReport.of(flags, modules.all(), withLater);
       modules.run(controllers);
       if (withLater) {
-        controllers.startLater(modules.builtIn());
+        controllers.startLater();
       }
       report.log();
       operation.start();
@@ -81,6 +84,8 @@ public final class Supervisor {
       inBackground("modules", () -> followFolder(stop));
       inBackground(
           "stock-lease", () -> stockManager.follow(stop, this::startLater, controllers::stopLater));
+      inBackground("half-manager", () -> halfManager.runUntil(stop));
+      inBackground("unserved-apis", () -> UnservedApiLog.runUntil(stop, host));
       stop.await();
       LOG.info("Stopping");
     }
@@ -92,7 +97,7 @@ public final class Supervisor {
 
   private void startLater() {
     try {
-      controllers.startLater(modules.builtIn());
+      controllers.startLater();
     } catch (RuntimeException e) {
       LOG.error("Cannot start the later controllers: {}", e.getMessage());
     }

@@ -5,7 +5,7 @@ import dagger.Component;
 import dagger.Module;
 import dagger.Provides;
 import dev.ballast.api.command.CommandException;
-import dev.ballast.assembly.flags.CoreFlags;
+import dev.ballast.assembly.flags.Configuration;
 import dev.ballast.assembly.flags.GivenFlags;
 import dev.ballast.assembly.flags.ManagerFlags;
 import dev.ballast.assembly.modules.Modules;
@@ -44,26 +44,29 @@ interface Wiring {
         GivenFlags flags, Connection connection, PrometheusRegistry registry) {
       return new ControllerHost(
           connection,
-          ManagerFlags.host(flags, home(flags, connection)),
+          ManagerFlags.host(flags, ManagerFlags.home(flags, connection)),
           registry,
           InstantSource.system());
     }
 
     @Provides
     static Operation operation(
-        GivenFlags flags, Connection connection, ControllerHost host, PrometheusRegistry registry) {
+        GivenFlags flags,
+        Connection connection,
+        ControllerHost host,
+        RunningControllers controllers,
+        PrometheusRegistry registry) {
+      String home = ManagerFlags.home(flags, connection);
       try {
         return Operation.open(
-            connection, host, registry, ManagerFlags.operation(flags, home(flags, connection)));
+            connection,
+            host,
+            registry,
+            ManagerFlags.operation(flags, home),
+            () -> Configuration.of(flags, controllers.builtIn().running(), home));
       } catch (IllegalArgumentException e) {
         throw new CommandException(String.valueOf(e.getMessage()));
       }
-    }
-
-    private static String home(GivenFlags flags, Connection connection) {
-      return flags.get(CoreFlags.MODULES_ONLY)
-          ? flags.nonEmpty(CoreFlags.NAMESPACE).orElseGet(connection::namespace)
-          : ManagerFlags.SYSTEM_NAMESPACE;
     }
   }
 }

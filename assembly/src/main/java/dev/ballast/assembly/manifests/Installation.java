@@ -30,7 +30,7 @@ record Installation(
 
   /** The Lease's name, so that instances which split the work share no object. */
   String name() {
-    return flags.get(ElectionFlags.NAME);
+    return ElectionFlags.leaseName(flags);
   }
 
   HostSettings host() {

@@ -3,6 +3,7 @@ package dev.ballast.assembly.manifests;
 import dev.ballast.api.command.CommandException;
 import dev.ballast.api.command.Manifests;
 import dev.ballast.api.object.Json;
+import dev.ballast.api.object.Kinds;
 import dev.ballast.assembly.flags.CoreFlags;
 import dev.ballast.assembly.flags.GivenFlags;
 import dev.ballast.assembly.flags.ManagerFlags;
@@ -16,6 +17,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -120,6 +122,17 @@ public final class ManifestsCommand implements Runnable {
         && !installation.operation().dryRun()) {
       throw new CommandException(
           "--leader-elect=false would leave a writer on every control-plane node");
+    }
+    if (installation.shape() == Shape.DAEMON_SET
+        && installation.controllers().stream()
+            .anyMatch(it ->
+                it.kind()
+                    .filter(kind -> kind.type().equals(Kinds.DAEMON_SET.type()))
+                    .isPresent())) {
+      LoggerFactory.getLogger("Ballast")
+          .warn(
+              "This DaemonSet would run its own controller, so nothing replaces its last pod."
+                  + " Prefer --static-pod");
     }
     return new Workload(installation, image).object();
   }

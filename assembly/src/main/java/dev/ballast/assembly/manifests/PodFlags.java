@@ -20,6 +20,9 @@ final class PodFlags {
   private static final String MODULES_IN_IMAGE = "/opt/ballast/modules";
   private static final String STOCK_KUBECONFIG = "/etc/kubernetes/controller-manager.conf";
 
+  private static final String ROOT_CA_FLAG = "root-ca-file";
+  private static final String ROOT_CA = "/etc/kubernetes/pki/ca.crt";
+
   private PodFlags() {}
 
   static GivenFlags of(GivenFlags given, Shape shape, EnabledControllers enabled) {
@@ -48,10 +51,26 @@ final class PodFlags {
     if (shape != Shape.DEPLOYMENT && flags.get(ServingFlags.PORT) == STOCK_PORT) {
       throw new CommandException("--secure-port: kube-controller-manager has 10257 on these nodes");
     }
+    if (shape != Shape.DEPLOYMENT) {
+      flags = onControlPlaneNode(flags, enabled);
+    }
     return shape == Shape.STATIC_POD
         ? flags
             .withDefault(CoreFlags.KUBECONFIG, STOCK_KUBECONFIG)
             .withDefault(CoreFlags.SERVICE_ACCOUNTS, "true")
         : flags;
+  }
+
+  /**
+   * On the node's network the kubelet's probes reach loopback. Without the node's CA file, a pod
+   * would publish the copy that it was given, and a new CA would never spread.
+   */
+  private static GivenFlags onControlPlaneNode(GivenFlags flags, EnabledControllers enabled) {
+    GivenFlags local = flags.withDefault(ServingFlags.ADDRESS, "127.0.0.1");
+    return ManagerFlags.honoured(enabled.running()).stream()
+        .filter(flag -> flag.name().equals(ROOT_CA_FLAG))
+        .findFirst()
+        .map(flag -> local.withDefault(flag, ROOT_CA))
+        .orElse(local);
   }
 }

@@ -44,6 +44,11 @@ public record EnabledControllers(List<Entry> entries) {
       return EnabledControllers.isLater(module, controller);
     }
 
+    /** Whether kube-controller-manager has a controller of this name. */
+    public boolean isUpstream() {
+      return UpstreamController.named(name()).isPresent();
+    }
+
     /** Every name that selects it. */
     public List<String> names() {
       return namesOf(controller);
@@ -74,7 +79,11 @@ public record EnabledControllers(List<Entry> entries) {
     if (!withLater && isLater(module, controller)) {
       return new Entry(module, controller, State.HELD_BACK, named, "");
     }
-    Optional<String> skipped = module.entry().skipped(controller.name(), flags);
+    boolean isExtra = module.builtIn() && UpstreamController.named(controller.name()).isEmpty();
+    Optional<String> skipped =
+        isExtra && !named && flags.get(CoreFlags.DROP_IN)
+            ? Optional.of("kube-controller-manager's * lacks it; name it in --controllers")
+            : module.entry().skipped(controller.name(), flags);
     return new Entry(
         module,
         controller,

@@ -17,6 +17,6 @@ public final class LaterControllers {
     if (flags.isGiven(CoreFlags.LATER_CONTROLLERS)) {
       return Optional.of(flags.get(CoreFlags.LATER_CONTROLLERS));
     }
-    return ElectionFlags.electsOnStockLease(flags) ? Optional.of(true) : Optional.empty();
+    return ElectionFlags.replacesStock(flags) ? Optional.of(true) : Optional.empty();
   }
 }

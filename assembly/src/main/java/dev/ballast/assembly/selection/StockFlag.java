@@ -1,5 +1,7 @@
 package dev.ballast.assembly.selection;
 
+import dev.ballast.assembly.flags.CoreFlags;
+import dev.ballast.assembly.flags.GivenFlags;
 import dev.ballast.assembly.flags.Selection;
 import dev.ballast.assembly.flags.Selection.Choice;
 import dev.ballast.assembly.text.Nearest;
@@ -34,9 +36,12 @@ public record StockFlag(Selection present, EnabledControllers ballast) {
     return String.join(",", items);
   }
 
-  /** The controllers that a cluster needs, and that the stock manager goes on running. */
-  public List<String> leftToStock() {
-    return names(it -> it.isNeeded() && it.isIn(present) && !ballast.runs(it));
+  /** The controllers that a cluster needs, and that Ballast neither runs nor has reason to skip. */
+  public static List<String> leftToStock(GivenFlags flags, EnabledControllers ballast) {
+    Selection present = assumed(flags.get(CoreFlags.CONTROLLERS), ballast).present();
+    List<String> skipped = ballast.names(EnabledControllers.State.SKIPPED);
+    return names(it ->
+        it.isNeeded() && it.isIn(present) && !ballast.runs(it) && !skipped.contains(it.name()));
   }
 
   /** What the operator may not have meant. A near miss of a controller's name is thrown. */

@@ -1,5 +1,7 @@
 package dev.ballast.assembly.selection;
 
+import dev.ballast.assembly.flags.Given;
+import dev.ballast.assembly.flags.ElectionFlags;
 import static dev.ballast.assembly.flags.Given.flags;
 import static dev.ballast.assembly.flags.Given.fourControllers;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -66,6 +68,7 @@ class EnabledControllersTest {
       textBlock =
           """
           v=0                                                                            |
+          drop-in=true leader-elect=false | true
           later-controllers=true                                                         | true
           later-controllers=false                                                        | false
           leader-elect-resource-name=kube-controller-manager                             | true
@@ -75,6 +78,17 @@ class EnabledControllersTest {
   void onlyTheFlagOrElectingOnTheStockLeaseSparesALookAtIt(String pairs, Boolean expected) {
     assertThat(LaterControllers.byFlags(flags(pairs.split(" ", -1))))
         .isEqualTo(Optional.ofNullable(expected));
+  }
+
+  @Test
+  void theDropInTakesTheStockManagersLeaseAndItsStar() {
+    var modules = Given.builtIn(new Declares("job-controller", "extra"));
+    GivenFlags dropIn = flags("drop-in=true");
+    assertThat(ElectionFlags.leaseName(dropIn)).isEqualTo("kube-controller-manager");
+    assertThat(ElectionFlags.leaseName(flags())).isEqualTo("ballast");
+    assertThat(ElectionFlags.leaseName(flags("drop-in=true", "leader-elect-resource-name=x"))).isEqualTo("x");
+    assertThat(EnabledControllers.of(dropIn, modules, true).names(State.ON)).containsExactly("job-controller");
+    assertThat(EnabledControllers.of(flags("drop-in=true", "controllers=*,extra"), modules, true).running()).hasSize(2);
   }
 
   @Test

@@ -35,7 +35,8 @@ public record Lease(Json json) {
     return json.at("spec", "holderIdentity").text();
   }
 
-  boolean exists() {
+  /** Whether the server has it. */
+  public boolean exists() {
     return json.at("metadata", "resourceVersion").exists();
   }
 
@@ -71,19 +72,30 @@ public record Lease(Json json) {
             .with("renewTime", MICROSECONDS.format(now));
     String note =
         versions
-            .map(last -> Json.of(Map.of("transitions", transitions(), "versions", last)).toString())
+            .map(last ->
+                Json.of(
+                        Map.of(
+                            "transitions",
+                            transitions(),
+                            "released",
+                            spec.at("renewTime").text(),
+                            "versions",
+                            last))
+                    .toString())
             .orElse(null);
     return new Lease(json.with("spec", spec).with(LAST_VERSIONS, note));
   }
 
   /**
-   * The versions that the last holder left. They carry its transition count, because a holder that
-   * is not Ballast would leave an older leader's in place.
+   * The versions that the last holder left. They carry its transition count and the time of its
+   * release, because the stock manager leaves an older leader's in place.
    */
   Optional<Map<String, Long>> lastVersions() {
     try {
       Json note = Json.parse(json.at(LAST_VERSIONS.toArray(String[]::new)).text());
+      Json released = note.at("released");
       if (!holder().isEmpty()
+          || (released.exists() && !released.equals(record().at("renewTime")))
           || note.at("transitions").number(-1) != transitions()
           || !note.at("versions").exists()) {
         return Optional.empty();

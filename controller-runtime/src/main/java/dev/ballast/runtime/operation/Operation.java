@@ -1,5 +1,6 @@
 package dev.ballast.runtime.operation;
 
+import dev.ballast.api.object.Json;
 import dev.ballast.runtime.ControllerHost;
 import dev.ballast.runtime.coexistence.DryRun;
 import dev.ballast.runtime.coexistence.TwoWriters;
@@ -8,10 +9,12 @@ import dev.ballast.runtime.connection.ConnectionException;
 import dev.ballast.runtime.election.Election;
 import dev.ballast.runtime.election.ElectionOptions;
 import dev.ballast.runtime.serving.Endpoints;
+import dev.ballast.runtime.serving.Pages;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,7 +41,8 @@ public final class Operation implements AutoCloseable {
       Connection connection,
       ControllerHost host,
       PrometheusRegistry registry,
-      OperationOptions options) {
+      OperationOptions options,
+      Supplier<Json> configuration) {
     this.host = host;
     Optional<ElectionOptions> lease = options.election().filter(_ -> !options.dryRun());
     election = lease.map(named -> new Election(connection, named, new HostCallbacks(host)));
@@ -55,7 +59,10 @@ public final class Operation implements AutoCloseable {
       condition.register(registry);
     }
     endpoints =
-        options.serving().map(serving -> new Endpoints(serving, connection, condition, registry));
+        options
+            .serving()
+            .map(serving ->
+                new Endpoints(serving, connection, new Pages(condition, registry, configuration)));
     dryRun =
         options.dryRun()
             ? Optional.of(DryRun.start(connection, host, line -> log.info("Dry run: {}", line)))
@@ -65,6 +72,7 @@ public final class Operation implements AutoCloseable {
   /**
    * Starts the endpoints, which are live but not yet ready.
    *
+   * @param configuration what {@code /configz} shows
    * @throws ConnectionException if a file or the port is unusable
    * @throws IllegalArgumentException if an option is
    */
@@ -72,8 +80,9 @@ public final class Operation implements AutoCloseable {
       Connection connection,
       ControllerHost host,
       PrometheusRegistry registry,
-      OperationOptions options) {
-    return new Operation(connection, host, registry, options);
+      OperationOptions options,
+      Supplier<Json> configuration) {
+    return new Operation(connection, host, registry, options, configuration);
   }
 
   /** Begins to campaign or, without an election, to lead. It returns at once. */

@@ -4,7 +4,6 @@ import com.sun.net.httpserver.HttpsServer;
 import dev.ballast.runtime.connection.Connection;
 import dev.ballast.runtime.connection.ConnectionException;
 import dev.ballast.runtime.connection.JsonApi;
-import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -17,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Serves {@code /healthz}, {@code /livez}, {@code /readyz} and {@code /metrics} over HTTPS. A slow
- * client holds only its own virtual thread, and only until the deadline.
+ * Serves health, metrics and the configuration over HTTPS. A slow client holds only its own virtual
+ * thread, and only until the deadline.
  */
 public final class Endpoints implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Endpoints.class);
@@ -43,17 +42,11 @@ public final class Endpoints implements AutoCloseable {
    *
    * @throws ConnectionException if a file is unusable or the port is taken
    */
-  public Endpoints(
-      ServingOptions options, Connection connection, Health health, PrometheusRegistry metrics) {
-    this(options, connection, health, metrics, DEADLINE);
+  public Endpoints(ServingOptions options, Connection connection, Pages pages) {
+    this(options, connection, pages, DEADLINE);
   }
 
-  Endpoints(
-      ServingOptions options,
-      Connection connection,
-      Health health,
-      PrometheusRegistry metrics,
-      Duration deadline) {
+  Endpoints(ServingOptions options, Connection connection, Pages pages, Duration deadline) {
     InetAddress address = address(options.bindAddress());
     var tls = new TlsPolicy(options.tls(), new ServerCertificates(options.tls(), address));
     JsonApi authentication = delegate(options.authentication().kubeconfig(), connection);
@@ -66,7 +59,7 @@ public final class Endpoints implements AutoCloseable {
     server = bind(new InetSocketAddress(address, options.port()));
     server.setHttpsConfigurator(tls);
     server.setExecutor(exchange -> Thread.startVirtualThread(() -> runWithin(deadline, exchange)));
-    server.createContext("/", new Routes(gate, health, metrics));
+    server.createContext("/", new Routes(gate, pages, new ProbeMetrics()));
     server.start();
     log.info("Serving health and metrics on {} port {}", address.getHostAddress(), port());
   }

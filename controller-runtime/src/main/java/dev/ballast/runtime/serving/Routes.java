@@ -22,12 +22,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Answers one request: its size first, then its caller, then its path. */
-record Routes(Gate gate, Health health, PrometheusRegistry metrics) implements HttpHandler {
+record Routes(Gate gate, Pages pages, ProbeMetrics probes) implements HttpHandler {
   private static final Logger log = LoggerFactory.getLogger(Routes.class);
   private static final int HEAD_LIMIT = 32 << 10;
   private static final Pattern HEALTH = Pattern.compile("/(healthz|livez|readyz)(?:/(.+))?");
   private static final Reply NOT_FOUND =
-      Reply.text(404, "Ballast serves /healthz, /livez, /readyz and /metrics\n");
+      Reply.text(
+          404, "Ballast serves /healthz, /livez, /readyz, /metrics, /metrics/slis and /configz\n");
 
   @Override
   public void handle(HttpExchange exchange) throws IOException {
@@ -76,19 +77,26 @@ record Routes(Gate gate, Health health, PrometheusRegistry metrics) implements H
   private Reply serve(String path, String query) {
     Matcher route = HEALTH.matcher(path);
     if (!route.matches()) {
-      return path.equals("/metrics") ? scrape() : NOT_FOUND;
+      return switch (path) {
+        case "/metrics" -> scrape(pages.metrics());
+        case "/metrics/slis" -> scrape(probes.registry());
+        case "/configz" ->
+            new Reply(200, "application/json", pages.configuration().get().toString());
+        default -> NOT_FOUND;
+      };
     }
     String endpoint = route.group(1);
     String only = route.group(2);
     List<Check> checks =
-        (endpoint.equals("readyz") ? health.readiness() : health.liveness())
+        (endpoint.equals("readyz") ? pages.health().readiness() : pages.health().liveness())
             .stream().filter(check -> only == null || check.name().equals(only)).toList();
+    checks.forEach(check -> probes.record(endpoint, check));
     return checks.isEmpty()
         ? NOT_FOUND
         : HealthPage.of(endpoint, checks, List.of(query.split("&", -1)));
   }
 
-  private Reply scrape() {
+  private static Reply scrape(PrometheusRegistry metrics) {
     var text = new ByteArrayOutputStream();
     try {
       PrometheusTextFormatWriter.create().write(text, metrics.scrape());

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ballast.api.object.Json;
 import dev.ballast.runtime.election.SimulatedElection.Fault;
 import dev.ballast.runtime.election.SimulatedElection.Instance;
 import java.io.IOException;
@@ -86,6 +87,28 @@ class CandidateTest {
 
     assertThat(second.mayWrite()).isTrue();
     assertThat(second.inherited).isEmpty();
+  }
+
+  @Test
+  void norAreTheyIfThatHolderCountedNoTransition() throws IOException {
+    first.step();
+    first.stop();
+    world.store(
+        new Lease(
+            world.stored.json().with(List.of("spec", "renewTime"), "2040-01-01T00:00:00.000000Z")));
+    second.step();
+
+    assertThat(second.mayWrite()).isTrue();
+    assertThat(second.inherited).isEmpty();
+  }
+
+  @Test
+  void theFirstReleasesNoteIsRead() throws IOException {
+    first.step();
+    first.stop();
+    var note = List.of("metadata", "annotations", "ballast.dev/last-versions");
+    Json older = world.stored.json().with(note, "{\"transitions\":0,\"versions\":{\"pods\":3}}");
+    assertThat(new Lease(older).lastVersions()).contains(Map.of("pods", 3L));
   }
 
   @Test

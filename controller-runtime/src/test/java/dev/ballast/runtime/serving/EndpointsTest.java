@@ -38,6 +38,7 @@ class EndpointsTest implements Health {
   private final TestAuthority users = new TestAuthority();
   private final TestAuthority proxies = new TestAuthority();
   private final PrometheusRegistry metrics = new PrometheusRegistry();
+  private final Pages pages = new Pages(this, metrics, () -> Json.EMPTY);
   private Duration deadline = Duration.ofSeconds(60);
   private StubServer cluster;
   private Connection connection;
@@ -258,7 +259,7 @@ class EndpointsTest implements Health {
             Tls.DEFAULT,
             Authentication.DEFAULT,
             Authorization.DEFAULT);
-    assertThatThrownBy(() -> new Endpoints(samePort, connection, this, metrics))
+    assertThatThrownBy(() -> new Endpoints(samePort, connection, pages))
         .hasMessageContaining("choose another --secure-port");
   }
 
@@ -270,8 +271,7 @@ class EndpointsTest implements Health {
         new Endpoints(
             new ServingOptions("127.0.0.1", 0, tls, authentication, authorization),
             connection,
-            this,
-            metrics,
+            pages,
             deadline);
   }
 

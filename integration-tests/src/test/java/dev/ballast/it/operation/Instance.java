@@ -1,5 +1,6 @@
 package dev.ballast.it.operation;
 
+import dev.ballast.api.object.Json;
 import dev.ballast.api.Flag;
 import dev.ballast.api.Flags;
 import dev.ballast.cluster.User;
@@ -79,7 +80,7 @@ final class Instance implements Flags {
             connection,
             host,
             metrics,
-            new OperationOptions(election, Optional.of(serving), dryRun, "1.2.3"));
+            new OperationOptions(election, Optional.of(serving), dryRun, "1.2.3"), () -> Json.EMPTY);
     operation.start();
     return this;
   }
