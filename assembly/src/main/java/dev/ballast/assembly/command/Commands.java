@@ -8,6 +8,7 @@ import dev.ballast.assembly.flags.GivenFlags;
 import dev.ballast.assembly.manifests.ManifestsCommand;
 import dev.ballast.assembly.modules.LoadedModule;
 import dev.ballast.assembly.modules.Modules;
+import dev.ballast.assembly.preflight.PreflightCommand;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ record Commands(Modules modules, Session session, Supplier<GivenFlags> flags) {
   private static final Logger LOG = LoggerFactory.getLogger(Commands.class);
 
   /** The commands that describe a manager, and so take its flags. */
-  static final List<String> WITH_MANAGER_FLAGS = List.of("controllers", "manifests");
+  static final List<String> WITH_MANAGER_FLAGS = List.of("controllers", "manifests", "preflight");
 
   /** Models of the commands that {@code words} name, or else of all: making one is slow. */
   Map<String, CommandSpec> forWords(List<String> words) {
@@ -52,6 +53,7 @@ record Commands(Modules modules, Session session, Supplier<GivenFlags> flags) {
                 .toList()),
         new ControllersCommand(modules, flags, session.out()),
         new ManifestsCommand(modules, flags, session.out()),
+        new PreflightCommand(modules, flags, session.out()),
         new DemoCommand(),
         new CompletionCommand(session.out()));
   }

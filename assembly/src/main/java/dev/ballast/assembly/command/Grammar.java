@@ -4,6 +4,7 @@ import dev.ballast.api.Flag;
 import dev.ballast.api.command.CommandException;
 import dev.ballast.assembly.flags.CoreFlags;
 import dev.ballast.assembly.flags.GivenFlags;
+import dev.ballast.assembly.flags.Preview;
 import dev.ballast.assembly.text.Nearest;
 import java.util.Collection;
 import java.util.List;

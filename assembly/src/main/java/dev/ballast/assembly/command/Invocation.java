@@ -5,6 +5,7 @@ import dev.ballast.api.command.CommandException;
 import dev.ballast.assembly.flags.CoreFlags;
 import dev.ballast.assembly.flags.GivenFlags;
 import dev.ballast.assembly.flags.ManagerFlags;
+import dev.ballast.assembly.flags.Preview;
 import dev.ballast.assembly.logging.Log;
 import dev.ballast.assembly.logging.LogFormat;
 import dev.ballast.assembly.manager.Contact;

@@ -85,9 +85,14 @@ public final class GivenFlags implements Flags {
 
   /** These flags, with {@code text} for {@code flag} unless that was given. */
   public GivenFlags withDefault(Flag<?> flag, String text) {
+    return texts.containsKey(flag.name()) ? this : with(flag, text);
+  }
+
+  /** These flags, with {@code text} for {@code flag}. */
+  public GivenFlags with(Flag<?> flag, String text) {
     Map<String, List<String>> all = new LinkedHashMap<>();
     texts.forEach((given, value) -> all.put(given, List.of(value)));
-    all.putIfAbsent(flag.name(), List.of(text));
+    all.put(flag.name(), List.of(text));
     return new GivenFlags(all);
   }
 }

@@ -30,6 +30,11 @@ public final class Log implements SLF4JServiceProvider {
     format = chosen;
   }
 
+  /** Leaves only errors, for a command that sums up by itself what its controllers found. */
+  public static void silenceUnlessDebugging() {
+    threshold = shows(Level.DEBUG) ? threshold : Level.ERROR;
+  }
+
   static boolean shows(Level level) {
     return level.toInt() >= threshold.toInt();
   }

@@ -1,7 +1,5 @@
 package dev.ballast.assembly.manager;
 
-import io.prometheus.metrics.core.metrics.GaugeWithCallback;
-import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import dev.ballast.assembly.flags.CoreFlags;
 import dev.ballast.assembly.flags.ElectionFlags;
 import dev.ballast.assembly.flags.GivenFlags;
@@ -14,6 +12,8 @@ import dev.ballast.runtime.connection.JsonApi;
 import dev.ballast.runtime.election.Lease;
 import dev.ballast.runtime.election.ObservedLease;
 import dev.ballast.runtime.election.RemoteLease;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -11,7 +11,7 @@ import java.util.List;
  * @param permission what may be done
  * @param names the objects that it is limited to; empty for all
  */
-record Grant(String account, String namespace, Permission permission, List<String> names) {
+public record Grant(String account, String namespace, Permission permission, List<String> names) {
   /** A grant to the manager itself. */
   static Grant of(String namespace, String group, String resource, String... verbs) {
     return new Grant("", namespace, new Permission(group, resource, List.of(verbs)), List.of());

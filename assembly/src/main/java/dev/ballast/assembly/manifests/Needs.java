@@ -5,7 +5,9 @@ import static dev.ballast.assembly.flags.ManagerFlags.SYSTEM_NAMESPACE;
 import dev.ballast.api.Controller;
 import dev.ballast.api.Permission;
 import dev.ballast.api.PermissionLimit;
+import dev.ballast.assembly.flags.CoreFlags;
 import dev.ballast.assembly.flags.ElectionFlags;
+import dev.ballast.assembly.flags.GivenFlags;
 import dev.ballast.assembly.manifests.Installation.Shape;
 import dev.ballast.runtime.ControllerHost;
 import dev.ballast.runtime.HostSettings;
@@ -19,7 +21,7 @@ import java.util.Set;
 /**
  * The least that an installation must be allowed, from its flags and its controllers' declarations.
  */
-final class Needs {
+public final class Needs {
   private static final String COORDINATION = "coordination.k8s.io";
   private static final Set<String> READS = Set.of("get", "list", "watch");
   private static final Set<String> CORE_CLUSTER_SCOPED =
@@ -35,6 +37,12 @@ final class Needs {
   private Needs(Installation installation) {
     host = installation.host();
     operation = installation.operation();
+  }
+
+  /** For a manager with these flags. {@code home} is its own namespace. */
+  public static List<Grant> of(GivenFlags flags, String home, List<Controller<?>> controllers) {
+    Shape shape = flags.get(CoreFlags.MODULES_ONLY) ? Shape.DEPLOYMENT : Shape.STATIC_POD;
+    return of(new Installation(shape, home, flags, controllers));
   }
 
   static List<Grant> of(Installation installation) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ballast.assembly.flags.ManagerFlags;
+import dev.ballast.assembly.flags.Preview;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;

@@ -83,7 +83,8 @@ class InstallationTest {
     assertThat(pod.at("containers").list().getFirst().at("args").list())
         .map(Json::text)
         .containsExactly("--v=2", "--secure-port=10357", "--bind-address=127.0.0.1");
-    assertThat(pod.at("containers").list().getFirst().at("livenessProbe", "httpGet", "host").text()).isEqualTo("127.0.0.1");
+    assertThat(pod.at("containers").list().getFirst().at("livenessProbe", "httpGet", "host").text())
+        .isEqualTo("127.0.0.1");
     assertThat(installation(Shape.DEPLOYMENT).flags().texts()).doesNotContainKey("bind-address");
     assertThatThrownBy(() -> installation(Shape.STATIC_POD, "secure-port=10257"))
         .hasMessageContaining("10257");

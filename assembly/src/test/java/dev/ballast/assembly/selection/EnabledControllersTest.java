@@ -1,11 +1,11 @@
 package dev.ballast.assembly.selection;
 
-import dev.ballast.assembly.flags.Given;
-import dev.ballast.assembly.flags.ElectionFlags;
 import static dev.ballast.assembly.flags.Given.flags;
 import static dev.ballast.assembly.flags.Given.fourControllers;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ballast.assembly.flags.ElectionFlags;
+import dev.ballast.assembly.flags.Given;
 import dev.ballast.assembly.flags.Given.Declares;
 import dev.ballast.assembly.flags.GivenFlags;
 import dev.ballast.assembly.modules.LoadedModule;
@@ -86,9 +86,14 @@ class EnabledControllersTest {
     GivenFlags dropIn = flags("drop-in=true");
     assertThat(ElectionFlags.leaseName(dropIn)).isEqualTo("kube-controller-manager");
     assertThat(ElectionFlags.leaseName(flags())).isEqualTo("ballast");
-    assertThat(ElectionFlags.leaseName(flags("drop-in=true", "leader-elect-resource-name=x"))).isEqualTo("x");
-    assertThat(EnabledControllers.of(dropIn, modules, true).names(State.ON)).containsExactly("job-controller");
-    assertThat(EnabledControllers.of(flags("drop-in=true", "controllers=*,extra"), modules, true).running()).hasSize(2);
+    assertThat(ElectionFlags.leaseName(flags("drop-in=true", "leader-elect-resource-name=x")))
+        .isEqualTo("x");
+    assertThat(EnabledControllers.of(dropIn, modules, true).names(State.ON))
+        .containsExactly("job-controller");
+    assertThat(
+            EnabledControllers.of(flags("drop-in=true", "controllers=*,extra"), modules, true)
+                .running())
+        .hasSize(2);
   }
 
   @Test

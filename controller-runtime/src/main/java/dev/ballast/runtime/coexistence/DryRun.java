@@ -15,11 +15,13 @@ import dev.ballast.runtime.write.DirectChannel;
 import dev.ballast.runtime.write.Write;
 import dev.ballast.runtime.write.WriteInterceptor;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -53,6 +55,7 @@ public final class DryRun implements WriteInterceptor, AutoCloseable {
       Caffeine.newBuilder().maximumSize(100_000).build();
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Thread thread = Thread.ofVirtual().name("dry-run").unstarted(this::run);
+  private final Map<String, Map<String, Integer>> totals = new ConcurrentSkipListMap<>();
   private int reports;
 
   /** From here on, {@code host} sends no write. Each line of the report goes to {@code report}. */
@@ -89,13 +92,42 @@ public final class DryRun implements WriteInterceptor, AutoCloseable {
   /** Reports what is still kept, and the total. The host goes on sending nothing. */
   @Override
   public void close() {
+    var _ = end(LAST_REPORTS);
+  }
+
+  /**
+   * For a host that has stopped leading: lets the last writes settle, and then closes.
+   *
+   * @return whether every write was judged within {@code patience}
+   */
+  public boolean finish(Duration patience) throws InterruptedException {
+    if (!kept.isEmpty()) {
+      Thread.sleep(SETTLING);
+    }
+    return end(patience);
+  }
+
+  /** For each controller, how many writes of each kind were reported, such as "delete pods". */
+  public Map<String, Map<String, Integer>> totals() {
+    return Collections.unmodifiableMap(totals);
+  }
+
+  private boolean end(Duration patience) {
     closed.countDown();
     try {
-      var _ = thread.join(LAST_REPORTS);
+      return thread.join(patience);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+      return false;
+    } finally {
+      thread.interrupt();
     }
-    thread.interrupt();
+  }
+
+  private void count(Write write) {
+    totals
+        .computeIfAbsent(write.controller(), _ -> new ConcurrentSkipListMap<>())
+        .merge(write.verb() + " " + write.resource(), 1, Integer::sum);
   }
 
   private void run() {
@@ -138,6 +170,7 @@ public final class DryRun implements WriteInterceptor, AutoCloseable {
         try {
           judge(write);
         } catch (ApiException e) {
+          count(write.intention().write());
           report.accept(headline + " (the object cannot be read: " + e.getMessage() + ")");
         } catch (RuntimeException e) {
           log.error("Cannot say what would change when {}", headline, e);
@@ -177,6 +210,7 @@ public final class DryRun implements WriteInterceptor, AutoCloseable {
             + differences.stream().map(Difference::path).sorted().toList().hashCode();
     if (reported.asMap().putIfAbsent(fields, true) == null) {
       reports++;
+      count(intention.write());
       report.accept(intention.report(differences));
     }
   }

@@ -1,7 +1,7 @@
 package dev.ballast.runtime.serving;
 
-import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import dev.ballast.api.object.Json;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.util.function.Supplier;
 
 /**

@@ -1,9 +1,9 @@
 package dev.ballast.runtime.serving;
 
-import io.prometheus.metrics.core.metrics.GaugeWithCallback;
-import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.Gauge;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 
 /** The series of {@code /metrics/slis}. As upstream, they show what probes were told. */
 final class ProbeMetrics {

@@ -57,7 +57,7 @@ class ReloadIT {
     cluster.afterwards(connection::close);
     cluster.afterwards(host::close);
     modules = new Modules(bundles, List.of(), Optional.of(new ModuleFolder(folder)));
-    modules.run(new RunningControllers(host, flags));
+    modules.run(new RunningControllers(host, flags, modules));
     jar = folder.resolve("greeter.jar");
     cluster.create(Manifest.of(Kinds.CONFIG_MAP.type(), "wanted"));
   }

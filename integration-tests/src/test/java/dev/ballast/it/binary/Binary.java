@@ -24,7 +24,12 @@ record Binary(TetheredProcess tether, Path logFile) {
 
   /** Starts a manager, which ends with the test. */
   static Binary start(TestCluster cluster, Path folder, List<String> flags) throws IOException {
-    List<String> command = new ArrayList<>(List.of(PATH.toString()));
+    return start(PATH, cluster, folder, flags);
+  }
+
+  static Binary start(Path program, TestCluster cluster, Path folder, List<String> flags)
+      throws IOException {
+    List<String> command = new ArrayList<>(List.of(program.toString()));
     command.addAll(flags);
     Path log = Files.createTempFile(folder, "ballast", ".log");
     var binary = new Binary(TetheredProcess.start(command, log), log);

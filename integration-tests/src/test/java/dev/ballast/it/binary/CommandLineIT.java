@@ -106,7 +106,7 @@ class CommandLineIT {
                 "--service-account-private-key-file=/etc/kubernetes/pki/sa.key",
                 "--cluster-name=kubernetes",
                 "--allocate-node-cidrs=true",
-                "--controllers=deployment,replicaset,bootstrapsigner,tokencleaner",
+                "--controllers=deployment,replicaset",
                 "--leader-elect=true",
                 "--use-service-account-credentials=true",
                 // So that it keeps to this test.
@@ -123,9 +123,7 @@ class CommandLineIT {
 
     assertThat(manager.tether().process().waitFor()).isZero();
     assertThat(manager.log().lines().map(line -> Json.parse(line).at("msg").text()))
-        .anyMatch(it ->
-            it.endsWith(
-                "--allocate-node-cidrs, --cluster-name, --service-account-private-key-file"))
-        .anyMatch(it -> it.contains("must still run") && it.contains("token-cleaner-controller"));
+        .anyMatch(it -> it.contains("no effect") && it.contains("--cluster-name"))
+        .anyMatch(it -> it.contains("must still run") && it.contains("job-controller"));
   }
 }

@@ -1,8 +1,8 @@
 package dev.ballast.it.binary;
 
-import static org.awaitility.Awaitility.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.ballast.api.command.Manifests;
 import dev.ballast.api.object.Json;
@@ -111,9 +111,13 @@ class ManifestsIT {
 
   @Test
   void theManagerInstallsTheCrdAndDeletingTheManifestsKeepsItsObjects() throws IOException {
-    install("--controllers=deploymentconfig,replicationcontroller", "--use-service-account-credentials", "--watch-namespaces=" + cluster.namespace())
+    install(
+            "--controllers=deploymentconfig,replicationcontroller",
+            "--use-service-account-credentials",
+            "--watch-namespaces=" + cluster.namespace())
         .awaitLog("the CRD deploymentconfigs.apps.openshift.io");
-    cluster.kubectl("wait", "--for=condition=Established", "crd/deploymentconfigs.apps.openshift.io");
+    cluster.kubectl(
+        "wait", "--for=condition=Established", "crd/deploymentconfigs.apps.openshift.io");
     cluster.apply(
         """
         apiVersion: apps.openshift.io/v1

@@ -174,7 +174,9 @@ class GarbageCollectionIT {
     await()
         .untilAsserted(() ->
             assertThat(cluster.events("unknown").toString()).contains("nowhere.example.com/v1"));
-    await().untilAsserted(() -> assertThat(cluster.events("retired").toString()).contains("apps/v1beta1"));
+    await()
+        .untilAsserted(
+            () -> assertThat(cluster.events("retired").toString()).contains("apps/v1beta1"));
     assertThat(cluster.list(MAPS)).extracting(Metadata::name).contains("unknown", "retired");
   }
 

@@ -10,11 +10,14 @@ import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.ResourceType;
+import dev.ballast.cluster.LoopbackServer;
+import dev.ballast.cluster.User;
 import dev.ballast.housekeeping.HousekeepingModule;
 import dev.ballast.testkit.Manifest;
 import dev.ballast.testkit.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +80,91 @@ class NamespacesIT {
         .filteredOn(write -> write.resource().equals("configmaps"))
         .as("so many go in one request")
         .hasSize(1);
+  }
+
+  @Test
+  void aDeadApiThatOfferedNothingToDeleteHoldsNoNamespace() {
+    String group = cluster.namespace() + ".example.com";
+    var readings =
+        Map.of(
+            "name",
+            "readings",
+            "kind",
+            "Reading",
+            "namespaced",
+            true,
+            "verbs",
+            List.of("get", "list"));
+    var listing =
+        Map.of(
+            "kind",
+            "APIResourceList",
+            "apiVersion",
+            "v1",
+            "groupVersion",
+            group + "/v1",
+            "resources",
+            List.of(readings));
+    var server =
+        cluster
+            .local()
+            .serve(exchange ->
+                LoopbackServer.reply(
+                    exchange,
+                    exchange.getRequestURI().getPath().equals("/apis") ? 404 : 200,
+                    listing));
+    cluster.afterwards(server::close);
+    String home = cluster.newNamespace();
+    cluster.create(
+        Manifest.of(Kinds.SERVICE.type(), "api")
+            .in(home)
+            .with("spec", Map.of("type", "ExternalName", "externalName", "localhost")));
+    cluster.create(
+        Manifest.of(APIS.type(), "v1." + group)
+            .with(
+                "spec",
+                Map.of(
+                    "group",
+                    group,
+                    "version",
+                    "v1",
+                    "groupPriorityMinimum",
+                    1,
+                    "versionPriority",
+                    1,
+                    "insecureSkipTLSVerify",
+                    true))
+            .with("spec.service", Map.of("namespace", home, "name", "api", "port", server.port())));
+    cluster.afterwards(() ->
+        cluster.local().api().delete("/apis/apiregistration.k8s.io/v1/apiservices/v1." + group));
+    await().until(() -> discovery().contains("\"readings\""));
+
+    cluster.controllers(new HousekeepingModule()).only("namespace").start();
+    await()
+        .until(() ->
+            cluster.network().requests().stream()
+                .anyMatch(it -> it.uri().getPath().equals("/apis") && it.code() == 200));
+    cluster.set(APIS, "v1." + group, "spec.service.name", "absent");
+    await().until(() -> discovery().contains("Stale"));
+    cluster.delete(Kinds.NAMESPACE, cluster.namespace());
+
+    await()
+        .until(() -> {
+          cluster.clock().advance(Duration.ofSeconds(1));
+          return cluster.find(Kinds.NAMESPACE, cluster.namespace()).isEmpty();
+        });
+  }
+
+  private String discovery() throws IOException {
+    var request =
+        new okhttp3.Request.Builder()
+            .url(cluster.local().server() + "/apis")
+            .header("Authorization", "Bearer " + cluster.local().token(User.ADMIN))
+            .header(
+                "Accept", "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList");
+    try (var response = cluster.local().http().newCall(request.build()).execute()) {
+      return response.body().string();
+    }
   }
 
   @Test

@@ -1,8 +1,8 @@
 package dev.ballast.it.operation;
 
-import dev.ballast.api.object.Json;
 import dev.ballast.api.Flag;
 import dev.ballast.api.Flags;
+import dev.ballast.api.object.Json;
 import dev.ballast.cluster.User;
 import dev.ballast.deployment.DeploymentModule;
 import dev.ballast.replicaset.ReplicaSetModule;
@@ -80,7 +80,8 @@ final class Instance implements Flags {
             connection,
             host,
             metrics,
-            new OperationOptions(election, Optional.of(serving), dryRun, "1.2.3"), () -> Json.EMPTY);
+            new OperationOptions(election, Optional.of(serving), dryRun, "1.2.3"),
+            () -> Json.EMPTY);
     operation.start();
     return this;
   }

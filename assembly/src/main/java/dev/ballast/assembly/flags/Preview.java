@@ -1,8 +1,6 @@
-package dev.ballast.assembly.command;
+package dev.ballast.assembly.flags;
 
 import dev.ballast.api.Flag;
-import dev.ballast.assembly.flags.GivenFlags;
-import dev.ballast.assembly.flags.ManagerFlags;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -17,24 +15,30 @@ import java.util.Map;
  * <p>For a manager it is usually the only reading. It does without picocli, whose classes are in a
  * format too old for the JVM's start-up cache.
  *
- * @param flags the flags that need no module
+ * @param flags the flags that were known
  * @param unmatched every other word
  */
-record Preview(GivenFlags flags, List<String> unmatched) {
-  static final Flag<Boolean> VERSION =
+public record Preview(GivenFlags flags, List<String> unmatched) {
+  public static final Flag<Boolean> VERSION =
       new Flag<>(
           "version", Boolean.class, "false", "Show the version.", text -> !text.equals("false"));
 
-  static Preview of(String... arguments) {
+  /** Reads the flags that need no module. */
+  public static Preview of(String... arguments) {
+    return of(ManagerFlags.all(List.of()), List.of(arguments));
+  }
+
+  /** Reads {@code flags}. Of two with one name, the first counts. */
+  public static Preview of(List<Flag<?>> flags, List<String> arguments) {
     Map<String, Flag<?>> known = new HashMap<>(Map.of("--version", VERSION));
-    ManagerFlags.all(List.of()).forEach(flag -> known.putIfAbsent("--" + flag.name(), flag));
+    flags.forEach(flag -> known.putIfAbsent("--" + flag.name(), flag));
     Map<String, List<String>> given = new LinkedHashMap<>();
     List<String> unmatched = new ArrayList<>();
-    for (Iterator<String> words = List.of(arguments).iterator(); words.hasNext(); ) {
+    for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
       String word = words.next();
       String[] parts =
           word.replaceFirst("^-v(?:=?(.+))?$", word.length() == 2 ? "--v" : "--v=$1").split("=", 2);
-      Flag<?> flag = known.get(Spelling.dashed(parts[0]));
+      Flag<?> flag = known.get(parts[0].replace('_', '-'));
       boolean takesNext = flag != null && parts.length == 1 && flag.type() != Boolean.class;
       if (flag == null || (takesNext && !words.hasNext())) {
         unmatched.add(word);
@@ -47,12 +51,12 @@ record Preview(GivenFlags flags, List<String> unmatched) {
   }
 
   /** Whether this surely starts the manager, rather than a command. */
-  boolean runsManager() {
+  public boolean runsManager() {
     return unmatched.stream().allMatch(word -> word.startsWith("--") && !word.equals("--help"));
   }
 
   /** Whether {@link #flags} is all that there is to know. */
-  boolean isComplete() {
+  public boolean isComplete() {
     return unmatched.isEmpty();
   }
 }
