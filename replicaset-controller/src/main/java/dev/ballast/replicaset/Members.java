@@ -2,8 +2,6 @@ package dev.ballast.replicaset;
 
 import dev.ballast.api.cache.Cache;
 import dev.ballast.api.cache.Caches;
-import dev.ballast.api.cache.Change;
-import dev.ballast.api.cache.SelectorIndex;
 import dev.ballast.api.client.Reader;
 import dev.ballast.api.client.Writer;
 import dev.ballast.api.object.Key;
@@ -11,42 +9,31 @@ import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Owner;
 import dev.ballast.api.object.Pod;
-import dev.ballast.api.queue.WorkQueue;
 import dev.ballast.api.workload.Claims;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import javax.inject.Inject;
 
-/** Which pods belong to which set. It also wakes the sets that could adopt an orphan. */
+/** Which pods belong to which set. */
 final class Members<T> {
   private final SetKind<T> kind;
   private final Cache<T> sets;
   private final Cache<Pod> pods;
   private final Claims<Pod> claims;
-  private final WorkQueue queue;
-  private final SelectorIndex selectors = new SelectorIndex();
 
   @Inject
-  Members(
-      SetKind<T> kind,
-      Caches caches,
-      Cache<Pod> pods,
-      Reader reader,
-      Writer writer,
-      WorkQueue queue) {
+  Members(SetKind<T> kind, Caches caches, Cache<Pod> pods, Reader reader, Writer writer) {
     this.kind = kind;
     this.sets = caches.of(kind.kind());
     this.pods = pods;
     this.claims = new Claims<>(kind.kind().type(), Kinds.POD, reader, writer);
-    this.queue = queue;
-    pods.onChange(this::offerOrphan);
   }
 
   /** Adopts and releases as need be, and returns the set's pods, finished ones included. */
   List<Pod> claim(PodSet set) {
     Metadata owner = set.metadata();
-    selectors.put(owner.key(), set.selector());
+
     List<Pod> orphans =
         pods.matching(owner.namespace(), set.selector()).stream().filter(Pod::isActive).toList();
     return claims.claim(owner, set.selector(), pods.ownedBy(owner), orphans);
@@ -77,23 +64,6 @@ final class Members<T> {
             .filter(it -> !it.isDeleting())
             .isPresent();
     return unchanged ? size - (int) of(set).stream().filter(Pod::isActive).count() : 0;
-  }
-
-  void forget(Key key) {
-    selectors.remove(key);
-  }
-
-  private void offerOrphan(Change<Pod> change) {
-    Pod before = change.before();
-    Pod pod = change.after();
-    if (pod == null || !pod.isActive() || pod.metadata().controller().isPresent()) {
-      return;
-    }
-    if (before == null
-        || before.metadata().controller().isPresent()
-        || !before.metadata().labels().equals(pod.metadata().labels())) {
-      selectors.selecting(pod.metadata().namespace(), pod.metadata().labels()).forEach(queue::add);
-    }
   }
 
   private static Metadata identity(String namespace, Owner owner) {

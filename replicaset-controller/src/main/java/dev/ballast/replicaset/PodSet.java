@@ -2,10 +2,10 @@ package dev.ballast.replicaset;
 
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
-import dev.ballast.api.object.Owner;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.object.Selector;
 import dev.ballast.api.workload.ReplicasAuthor;
+import dev.ballast.support.PodTemplates;
 import io.kubernetes.client.proto.Meta.ObjectMeta;
 import io.kubernetes.client.proto.V1;
 import java.util.List;
@@ -21,7 +21,7 @@ record PodSet(
     Selector selector,
     V1.PodTemplateSpec template,
     SetStatus status) {
-  private static final int LONGEST_NAME = 253;
+
   private static final List<ResourceType> ROLLOUT_KINDS =
       List.of(
           Kinds.DEPLOYMENT.type(),
@@ -47,18 +47,6 @@ record PodSet(
   }
 
   V1.Pod newPod() {
-    ObjectMeta source = template.getMetadata();
-    String name = metadata.name();
-    return V1.Pod.newBuilder()
-        .setMetadata(
-            ObjectMeta.newBuilder()
-                .setNamespace(metadata.namespace())
-                .setGenerateName(name.length() < LONGEST_NAME ? name + "-" : name)
-                .putAllLabels(source.getLabelsMap())
-                .putAllAnnotations(source.getAnnotationsMap())
-                .addAllFinalizers(source.getFinalizersList())
-                .addOwnerReferences(Owner.controller(type, metadata).toModel()))
-        .setSpec(template.getSpec())
-        .build();
+    return PodTemplates.newPod(type, metadata, template).build();
   }
 }

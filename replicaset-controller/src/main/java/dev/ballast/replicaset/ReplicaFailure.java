@@ -1,17 +1,19 @@
 package dev.ballast.replicaset;
 
-import java.time.Instant;
+import com.google.protobuf.Message;
+import dev.ballast.support.Conditions;
+import dev.ballast.support.PodRequests;
+import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A true {@code ReplicaFailure} condition. */
-record ReplicaFailure(String reason, String message, Instant since) {
+record ReplicaFailure(String reason, String message) {
   static final String TYPE = "ReplicaFailure";
 
   private static final int LONGEST_MESSAGE = 2048;
   private static final Pattern POD_NAME = Pattern.compile("(?<=[Pp]ods? \")[^\" ]+(?=\")");
-  private static final int LONGEST_PREFIX = 58;
+
   private static final Pattern NUMBER_OR_ID =
       Pattern.compile("\\b[a-f]*+\\d[\\da-f]*+[a-zA-Z]{0,2}\\b");
 
@@ -20,26 +22,30 @@ record ReplicaFailure(String reason, String message, Instant since) {
    * often a port, a duration or a request ID. If only those differ the condition stays as it is, or
    * each attempt would write the status and each write cause an attempt.
    */
-  static ReplicaFailure after(PodSet set, String reason, String error, Instant now) {
+  static ReplicaFailure after(PodSet set, String reason, String error) {
     String message = withoutPodNames(set, error);
-    Optional<ReplicaFailure> last = set.status().failure();
-    return last.filter(it -> it.reason.equals(reason))
+    return set.status()
+        .failure()
+        .filter(it -> it.reason.equals(reason))
         .filter(it -> gist(withoutPodNames(set, it.message)).equals(gist(message)))
-        .orElse(new ReplicaFailure(reason, message, last.map(ReplicaFailure::since).orElse(now)));
+        .orElse(new ReplicaFailure(reason, message));
+  }
+
+  /** A set's conditions with this failure, or with none. */
+  static <C extends Message> List<C> in(
+      Conditions<C> conditions, Optional<ReplicaFailure> failure) {
+    return failure
+        .map(it -> conditions.describe(TYPE, Conditions.TRUE, it.reason, it.message))
+        .orElseGet(() -> conditions.remove(TYPE))
+        .list();
   }
 
   private static String withoutPodNames(PodSet set, String error) {
-    String prefix = cut(set.metadata().name() + "-", LONGEST_PREFIX);
-    // Five characters of the alphabet that names are generated from.
-    String generated = Pattern.quote(prefix) + "[b-df-hj-np-tv-xz24-9]{5}\\b";
-    return cut(error.replaceAll(generated, Matcher.quoteReplacement(prefix)), LONGEST_MESSAGE);
+    String text = PodRequests.withoutGeneratedNames(error, set.metadata().name() + "-");
+    return text.substring(0, Math.min(text.length(), LONGEST_MESSAGE));
   }
 
   private static String gist(String message) {
     return NUMBER_OR_ID.matcher(POD_NAME.matcher(message).replaceAll("")).replaceAll("");
-  }
-
-  private static String cut(String text, int length) {
-    return text.substring(0, Math.min(text.length(), length));
   }
 }

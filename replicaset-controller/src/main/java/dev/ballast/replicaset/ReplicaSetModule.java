@@ -6,25 +6,26 @@ import dev.ballast.api.Flag;
 import dev.ballast.api.command.Explainer;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
+import dev.ballast.api.object.Selector;
+import dev.ballast.support.Adopters;
+import dev.ballast.support.FailedPodBackoff;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 
 /** The controllers of ReplicaSets and ReplicationControllers. */
 public final class ReplicaSetModule implements ControllerModule {
-  static final Flag<Duration> MAX_BACKOFF =
-      Flag.duration(
-          "failed-pod-max-backoff",
-          "5m",
-          "The longest wait before replacing a pod that failed at once; 0 replaces it at once.");
-
   @Override
   public List<Controller<?>> controllers() {
     return List.of(
-        declare("replicaset", Kinds.REPLICA_SET)
+        declare("replicaset", Kinds.REPLICA_SET, it -> Selector.of(it.getSpec().getSelector()))
             .workers(Flag.integer("concurrent-replicaset-syncs", 16, workersHelp("ReplicaSets")))
             .queueName("replicaset")
             .runs(term -> DaggerSetComponent.factory().create(term).replicaSets()),
-        declare("replicationcontroller", Kinds.REPLICATION_CONTROLLER)
+        declare(
+                "replicationcontroller",
+                Kinds.REPLICATION_CONTROLLER,
+                it -> Selector.of(it.getSpec().getSelectorMap()))
             .workers(Flag.integer("concurrent-rc-syncs", 16, workersHelp("ReplicationControllers")))
             .queueName("replicationmanager")
             .account("replication-controller")
@@ -39,12 +40,14 @@ public final class ReplicaSetModule implements ControllerModule {
         new SetExplainer<>(new ReplicationControllers(), "rc"));
   }
 
-  private static <T> Controller.Builder<T> declare(String name, Kind<T> kind) {
+  private static <T> Controller.Builder<T> declare(
+      String name, Kind<T> kind, Function<T, Selector> selectorOf) {
     return Controller.of(name + "-controller", kind)
         .alias(name)
         .owns(Kinds.POD)
+        .watches(Kinds.POD, new Adopters<>(kind, selectorOf).of(Kinds.POD))
         .folding(Duration.ofMillis(50))
-        .flags(MAX_BACKOFF)
+        .flags(FailedPodBackoff.LONGEST)
         .may(kind, "get")
         .mayOn(kind, "status", "update")
         .mayOn(kind, "finalizers", "update")

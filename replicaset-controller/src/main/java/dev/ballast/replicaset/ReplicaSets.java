@@ -4,9 +4,10 @@ import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Selector;
-import dev.ballast.api.object.Timestamps;
+import dev.ballast.support.Conditions;
 import io.kubernetes.client.proto.V1Apps.ReplicaSet;
 import io.kubernetes.client.proto.V1Apps.ReplicaSetCondition;
+import java.time.Instant;
 import java.util.OptionalInt;
 
 /** Reads and writes ReplicaSets. */
@@ -38,19 +39,16 @@ final class ReplicaSets implements SetKind<ReplicaSet> {
                 ? OptionalInt.of(status.getTerminatingReplicas())
                 : OptionalInt.empty(),
             status.getObservedGeneration(),
-            status.getConditionsList().stream()
-                .filter(
-                    it -> it.getType().equals(ReplicaFailure.TYPE) && it.getStatus().equals("True"))
-                .findFirst()
-                .map(it ->
-                    new ReplicaFailure(
-                        it.getReason(),
-                        it.getMessage(),
-                        Timestamps.read(it.getLastTransitionTime())))));
+            Conditions.find(status.getConditionsList(), ReplicaFailure.TYPE)
+                .filter(it -> it.getStatus().equals(Conditions.TRUE))
+                .map(it -> new ReplicaFailure(it.getReason(), it.getMessage()))));
   }
 
   @Override
-  public ReplicaSet withStatus(ReplicaSet set, SetStatus next) {
+  public ReplicaSet withStatus(ReplicaSet set, SetStatus next, Instant now) {
+    var conditions =
+        Conditions.of(
+            set.getStatus().getConditionsList(), ReplicaSetCondition.getDefaultInstance(), now);
     var status =
         set.getStatus().toBuilder()
             .setReplicas(next.counts().replicas())
@@ -58,22 +56,9 @@ final class ReplicaSets implements SetKind<ReplicaSet> {
             .setReadyReplicas(next.counts().ready())
             .setAvailableReplicas(next.counts().available())
             .setObservedGeneration(next.observedGeneration())
-            .clearConditions();
+            .clearConditions()
+            .addAllConditions(ReplicaFailure.in(conditions, next.failure()));
     next.terminating().ifPresent(status::setTerminatingReplicas);
-    set.getStatus().getConditionsList().stream()
-        .filter(it -> !it.getType().equals(ReplicaFailure.TYPE))
-        .forEach(status::addConditions);
-    next.failure().map(ReplicaSets::condition).ifPresent(status::addConditions);
     return set.toBuilder().setStatus(status).build();
-  }
-
-  private static ReplicaSetCondition condition(ReplicaFailure failure) {
-    return ReplicaSetCondition.newBuilder()
-        .setType(ReplicaFailure.TYPE)
-        .setStatus("True")
-        .setReason(failure.reason())
-        .setMessage(failure.message())
-        .setLastTransitionTime(Timestamps.of(failure.since()))
-        .build();
   }
 }

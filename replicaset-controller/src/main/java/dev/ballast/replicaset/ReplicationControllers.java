@@ -4,9 +4,10 @@ import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Selector;
-import dev.ballast.api.object.Timestamps;
+import dev.ballast.support.Conditions;
 import io.kubernetes.client.proto.V1.ReplicationController;
 import io.kubernetes.client.proto.V1.ReplicationControllerCondition;
+import java.time.Instant;
 import java.util.OptionalInt;
 
 /** Reads and writes ReplicationControllers, whose selector is a plain map. */
@@ -36,19 +37,18 @@ final class ReplicationControllers implements SetKind<ReplicationController> {
                 status.getAvailableReplicas()),
             OptionalInt.empty(),
             status.getObservedGeneration(),
-            status.getConditionsList().stream()
-                .filter(
-                    it -> it.getType().equals(ReplicaFailure.TYPE) && it.getStatus().equals("True"))
-                .findFirst()
-                .map(it ->
-                    new ReplicaFailure(
-                        it.getReason(),
-                        it.getMessage(),
-                        Timestamps.read(it.getLastTransitionTime())))));
+            Conditions.find(status.getConditionsList(), ReplicaFailure.TYPE)
+                .filter(it -> it.getStatus().equals(Conditions.TRUE))
+                .map(it -> new ReplicaFailure(it.getReason(), it.getMessage()))));
   }
 
   @Override
-  public ReplicationController withStatus(ReplicationController rc, SetStatus next) {
+  public ReplicationController withStatus(ReplicationController rc, SetStatus next, Instant now) {
+    var conditions =
+        Conditions.of(
+            rc.getStatus().getConditionsList(),
+            ReplicationControllerCondition.getDefaultInstance(),
+            now);
     var status =
         rc.getStatus().toBuilder()
             .setReplicas(next.counts().replicas())
@@ -56,21 +56,8 @@ final class ReplicationControllers implements SetKind<ReplicationController> {
             .setReadyReplicas(next.counts().ready())
             .setAvailableReplicas(next.counts().available())
             .setObservedGeneration(next.observedGeneration())
-            .clearConditions();
-    rc.getStatus().getConditionsList().stream()
-        .filter(it -> !it.getType().equals(ReplicaFailure.TYPE))
-        .forEach(status::addConditions);
-    next.failure().map(ReplicationControllers::condition).ifPresent(status::addConditions);
+            .clearConditions()
+            .addAllConditions(ReplicaFailure.in(conditions, next.failure()));
     return rc.toBuilder().setStatus(status).build();
-  }
-
-  private static ReplicationControllerCondition condition(ReplicaFailure failure) {
-    return ReplicationControllerCondition.newBuilder()
-        .setType(ReplicaFailure.TYPE)
-        .setStatus("True")
-        .setReason(failure.reason())
-        .setMessage(failure.message())
-        .setLastTransitionTime(Timestamps.of(failure.since()))
-        .build();
   }
 }

@@ -1,16 +1,14 @@
 package dev.ballast.replicaset;
 
-import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.queue.WorkQueue;
+import dev.ballast.support.PodAction;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -29,20 +27,17 @@ final class Resizes {
   private static final Duration PATIENCE_ON_RETRY = Duration.ofSeconds(3);
 
   private final WorkQueue queue;
-  private final Map<Slot, Run> runs = new ConcurrentHashMap<>();
 
-  private record Slot(Key set, Direction direction) {}
+  record Run(long generation, CompletableFuture<Void> end) {}
 
-  private record Run(String uid, long generation, CompletableFuture<Void> end) {}
-
-  record Failed(Direction direction, RuntimeException error) {}
+  record Failed(PodAction action, RuntimeException error) {}
 
   /**
    * What is still under way for a set, and what has failed since it was last asked.
    *
    * @param generation the set's, or an older one for which requests are still under way
    */
-  record Progress(Set<Direction> underWay, long generation, Optional<Failed> failed) {}
+  record Progress(Set<PodAction> underWay, long generation, Optional<Failed> failed) {}
 
   @Inject
   Resizes(WorkQueue queue) {
@@ -50,39 +45,37 @@ final class Resizes {
   }
 
   /** Ask before reading the pods: a run that has ended by now has all its pods in the cache. */
-  Progress collect(Metadata set) {
-    Set<Direction> underWay = EnumSet.noneOf(Direction.class);
+  Progress collect(Metadata set, SetMemory memory) {
+    Set<PodAction> underWay = EnumSet.noneOf(PodAction.class);
     long generation = set.generation();
     Failed failed = null;
-    for (Direction direction : Direction.values()) {
-      var slot = new Slot(set.key(), direction);
-      Run run = runs.get(slot);
-      if (run == null || !run.uid().equals(set.uid())) {
+    for (PodAction action : PodAction.values()) {
+      Run run = memory.runs.get(action);
+      if (run == null) {
         continue;
       }
       if (!run.end().isDone()) {
-        underWay.add(direction);
+        underWay.add(action);
         generation = Math.min(generation, run.generation());
         continue;
       }
-      runs.remove(slot);
+      memory.runs.remove(action);
       if (run.end().isCompletedExceptionally()) {
         Throwable cause = run.end().exceptionNow();
         failed =
             new Failed(
-                direction,
-                cause instanceof RuntimeException e ? e : new IllegalStateException(cause));
+                action, cause instanceof RuntimeException e ? e : new IllegalStateException(cause));
       }
     }
     return new Progress(underWay, generation, Optional.ofNullable(failed));
   }
 
   /** Starts {@code requests}, and waits briefly for them. */
-  void run(PodSet subject, Direction direction, Runnable requests) {
+  void run(PodSet subject, SetMemory memory, PodAction action, Runnable requests) {
     Metadata set = subject.metadata();
     Duration patience = subject.status().failure().isPresent() ? PATIENCE_ON_RETRY : PATIENCE;
     var end = CompletableFuture.runAsync(requests, Thread::startVirtualThread);
-    runs.put(new Slot(set.key(), direction), new Run(set.uid(), set.generation(), end));
+    memory.runs.put(action, new Run(set.generation(), end));
     try {
       end.get(patience.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException _) {
@@ -92,12 +85,6 @@ final class Resizes {
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
       throw new CancellationException("the controller is stopping");
-    }
-  }
-
-  void forget(Key set) {
-    for (Direction direction : Direction.values()) {
-      runs.remove(new Slot(set, direction));
     }
   }
 }

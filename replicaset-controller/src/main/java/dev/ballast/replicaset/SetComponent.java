@@ -6,8 +6,10 @@ import dagger.Provides;
 import dev.ballast.api.Term;
 import dev.ballast.api.cache.Cache;
 import dev.ballast.api.cache.Caches;
+import dev.ballast.api.client.Writer;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Pod;
+import dev.ballast.support.PodRequests;
 import io.kubernetes.client.proto.V1.ReplicationController;
 import io.kubernetes.client.proto.V1Apps.ReplicaSet;
 
@@ -28,6 +30,11 @@ interface SetComponent {
     @Provides
     static Cache<Pod> pods(Caches caches) {
       return caches.of(Kinds.POD);
+    }
+
+    @Provides
+    static PodRequests requests(Writer writer) {
+      return new PodRequests(writer);
     }
 
     @Provides

@@ -3,24 +3,22 @@ package dev.ballast.replicaset;
 import dev.ballast.api.Flags;
 import dev.ballast.api.Peers;
 import dev.ballast.api.Result;
-import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.workload.ReplicasGuard;
 import dev.ballast.api.workload.ReplicasGuard.Hold;
+import dev.ballast.api.workload.ReplicasSource;
+import dev.ballast.support.FailedPodBackoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import javax.inject.Inject;
 
 /** How many pods a set gets now: its {@code replicas}, but for the guard and for back-off. */
 final class Sizing {
   private final Peers peers;
   private final Duration longestBackoff;
-  private final Map<Key, Remembered<Integer>> actedOn = new ConcurrentHashMap<>();
-  private final Map<Key, Remembered<Backoff>> backoffs = new ConcurrentHashMap<>();
 
   /**
    * The bounds on a set's active pods.
@@ -32,46 +30,37 @@ final class Sizing {
    */
   record Size(int least, int most, boolean held, Result again) {}
 
-  private record Remembered<V>(String uid, V value) {}
-
   @Inject
   Sizing(Peers peers, Flags flags) {
     this.peers = peers;
-    this.longestBackoff = flags.get(ReplicaSetModule.MAX_BACKOFF);
+    this.longestBackoff = flags.get(FailedPodBackoff.LONGEST);
   }
 
-  Size of(PodSet set, List<Pod> owned, Instant now) {
-    Optional<Hold> hold = review(set, owned);
+  Size of(PodSet set, SetMemory memory, List<Pod> owned, Instant now) {
+    Optional<Hold> hold = review(set, memory, owned);
     int most = hold.map(Hold::replicas).orElse(set.replicas());
     Result again = hold.map(it -> Result.againAt(it.askAgainAt())).orElse(Result.done());
-    Backoff backoff = backoff(set, owned, now);
+    FailedPods backoff = backoff(set, memory, owned, now);
     int withheld = backoff.withheld(now);
     return new Size(
         Math.max(0, most - withheld),
         most,
         hold.isPresent(),
-        withheld == 0 ? again : again.or(Result.againAt(backoff.until())));
+        withheld == 0 ? again : again.or(Result.againAt(backoff.backoff().until())));
   }
 
-  void forget(Key key) {
-    actedOn.remove(key);
-    backoffs.remove(key);
-  }
-
-  private Optional<Hold> review(PodSet set, List<Pod> owned) {
-    Key key = set.metadata().key();
+  private Optional<Hold> review(PodSet set, SetMemory memory, List<Pod> owned) {
     Optional<ReplicasGuard> guard =
         set.rolloutKind().isPresent() ? Optional.empty() : peers.service(ReplicasGuard.class);
     if (guard.isEmpty()) {
-      actedOn.remove(key);
+      memory.actedOn = null;
       return Optional.empty();
     }
-    int last = recall(actedOn, set).orElseGet(() -> actedOnByTheCluster(set, owned));
+    int last = Objects.requireNonNullElseGet(memory.actedOn, () -> actedOnByTheCluster(set, owned));
     var workload =
         new ReplicasGuard.Workload(set.type(), set.metadata(), set.replicas(), last, set.author());
-    Optional<Hold> hold = guard.get().review(workload);
-    actedOn.put(
-        key, new Remembered<>(set.metadata().uid(), hold.isPresent() ? last : set.replicas()));
+    Optional<Hold> hold = guard.get().review(workload, ReplicasSource.of(set.wholeMetadata()));
+    memory.actedOn = hold.isPresent() ? last : set.replicas();
     return hold;
   }
 
@@ -85,20 +74,12 @@ final class Sizing {
     return Math.max(set.status().counts().replicas(), active);
   }
 
-  private Backoff backoff(PodSet set, List<Pod> owned, Instant now) {
-    Key key = set.metadata().key();
-    Backoff none = Backoff.none(set.template());
-    Optional<Backoff> next =
-        recall(backoffs, set).orElse(none).next(set.template(), owned, longestBackoff, now);
-    next.ifPresentOrElse(
-        it -> backoffs.put(key, new Remembered<>(set.metadata().uid(), it)),
-        () -> backoffs.remove(key));
+  private FailedPods backoff(PodSet set, SetMemory memory, List<Pod> owned, Instant now) {
+    FailedPods none = FailedPods.none(set.template());
+    Optional<FailedPods> next =
+        Objects.requireNonNullElse(memory.failedPods, none)
+            .next(set.template(), owned, longestBackoff, now);
+    memory.failedPods = next.orElse(null);
     return next.orElse(none);
-  }
-
-  private static <V> Optional<V> recall(Map<Key, Remembered<V>> memory, PodSet set) {
-    return Optional.ofNullable(memory.get(set.metadata().key()))
-        .filter(it -> it.uid().equals(set.metadata().uid()))
-        .map(Remembered::value);
   }
 }

@@ -4,14 +4,12 @@ import dev.ballast.api.Peers;
 import dev.ballast.api.Result;
 import dev.ballast.api.client.Pace;
 import dev.ballast.api.client.Writer;
-import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.workload.PodCounts;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import javax.inject.Inject;
 
 /** Counts a set's pods, and writes its status as soon as somebody needs it. */
@@ -19,7 +17,6 @@ final class StatusPublisher<T> {
   private final SetKind<T> kind;
   private final Writer writer;
   private final Peers peers;
-  private final Map<Key, Seen> seen = new ConcurrentHashMap<>();
 
   /** A set as it was when last reconciled with no older request under way. */
   record Seen(long generation, int size, int active) {
@@ -43,6 +40,7 @@ final class StatusPublisher<T> {
   Result publish(
       T object,
       PodSet set,
+      SetMemory memory,
       List<Pod> pods,
       long observedGeneration,
       Optional<ReplicaFailure> failure,
@@ -56,23 +54,19 @@ final class StatusPublisher<T> {
                 counts.terminating(),
                 observedGeneration,
                 failure);
-    Key key = set.metadata().key();
+
     var current = new Seen(observedGeneration, set.replicas(), counts.active());
-    boolean awaited = seen.getOrDefault(key, current).mayBeCutShortBy(current);
+    boolean awaited = Objects.requireNonNullElse(memory.seen, current).mayBeCutShortBy(current);
     Pace pace =
         awaited
             ? Pace.NOW
             : next.pace(set, set.rolloutKind().filter(peers::reconciles).isPresent());
-    T written = next.equals(set.status()) ? object : kind.withStatus(object, next);
+    T written = next.equals(set.status()) ? object : kind.withStatus(object, next, now);
     writer.updateStatus(kind.kind(), object, written, pace);
     if (observedGeneration == set.metadata().generation()) {
-      seen.put(key, current);
+      memory.seen = current;
     }
     return counts.nextAvailability().map(Result::againAt).orElse(Result.done());
-  }
-
-  void forget(Key key) {
-    seen.remove(key);
   }
 
   private static int fullyLabeled(PodSet set, List<Pod> pods) {

@@ -45,7 +45,7 @@ class SetStatusTest {
   @Test
   void aFailureNeverWaits() {
     PodSet set = read(set(5, 3));
-    var failure = Optional.of(new ReplicaFailure("FailedCreate", "no", NOW));
+    var failure = Optional.of(new ReplicaFailure("FailedCreate", "no"));
 
     assertThat(set.status().next(set.status().counts(), 0, 1, failure).pace(set, true))
         .isEqualTo(Pace.NOW);
@@ -69,7 +69,7 @@ class SetStatusTest {
 
     assertThat(
             new ReplicaSets()
-                .withStatus(model.build(), read(set(3, 2)).status())
+                .withStatus(model.build(), read(set(3, 2)).status(), NOW)
                 .getStatus()
                 .getConditionsList())
         .isEqualTo(model.getStatus().getConditionsList());
@@ -103,7 +103,7 @@ class SetStatusTest {
         .setMessage(first);
     PodSet set = read(model);
 
-    assertThat(ReplicaFailure.after(set, "FailedCreate", second, NOW).message().equals(first))
+    assertThat(ReplicaFailure.after(set, "FailedCreate", second).message().equals(first))
         .isEqualTo(same);
   }
 }

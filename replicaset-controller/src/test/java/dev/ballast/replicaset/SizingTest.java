@@ -14,6 +14,7 @@ import dev.ballast.api.Peers;
 import dev.ballast.api.Result;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.workload.ReplicasGuard;
+import dev.ballast.support.FailedPodBackoff;
 import io.kubernetes.client.proto.V1Apps.ReplicaSet;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,21 +26,23 @@ import org.junit.jupiter.api.Test;
 class SizingTest {
   private final Peers peers = mock();
   private final Sizing sizing = sizing(Duration.ofMinutes(5));
+  private final SetMemory memory = new SetMemory();
   private final PodSet one = read(set(1, 0));
 
   @Test
-  void theWaitForPodsThatFailAtOnceDoublesFromASecondToFiveMinutes() {
+  void afterTwoRetriesTheWaitForPodsThatFailAtOnceDoublesFromASecondToFiveMinutes() {
+    spendRetries(one);
     List<Pod> pods = new ArrayList<>();
     List<Long> waits = new ArrayList<>();
     Instant now = NOW;
     for (int round = 0; round < 11; round++) {
       pods.add(failed("pod" + round, now));
-      Sizing.Size size = sizing.of(one, pods, now);
+      Sizing.Size size = sizing.of(one, memory, pods, now);
       assertThat(size.least()).isZero();
       Instant due = ((Result.Again) size.again()).time();
       waits.add(now.until(due).toSeconds());
       now = due;
-      assertThat(sizing.of(one, pods, now).least()).isOne();
+      assertThat(sizing.of(one, memory, pods, now).least()).isOne();
     }
     assertThat(waits).containsExactly(1L, 2L, 4L, 8L, 16L, 32L, 64L, 128L, 256L, 300L, 300L);
   }
@@ -47,16 +50,20 @@ class SizingTest {
   @Test
   void podsThatFailTogetherAreOneRoundAndHoldBackOnlyTheirOwnReplacements() {
     PodSet ten = read(set(10, 8));
-    sizing.of(ten, List.of(failed("a", NOW)), NOW);
+    spendRetries(ten);
+    sizing.of(ten, memory, List.of(failed("a", NOW)), NOW);
 
-    assertThat(sizing.of(ten, List.of(failed("a", NOW), failed("b", NOW)), NOW.plusMillis(100)))
+    assertThat(
+            sizing.of(
+                ten, memory, List.of(failed("a", NOW), failed("b", NOW)), NOW.plusMillis(100)))
         .isEqualTo(new Sizing.Size(8, 10, false, Result.againAt(NOW.plusSeconds(1))));
   }
 
   @Test
   void aFixedTemplateSkipsTheWait() {
     List<Pod> pods = List.of(failed("a", NOW));
-    sizing.of(one, pods, NOW);
+    spendRetries(one);
+    assertThat(sizing.of(one, memory, pods, NOW).least()).isZero();
     ReplicaSet.Builder fixed = set(1, 0);
     fixed
         .getSpecBuilder()
@@ -65,20 +72,22 @@ class SizingTest {
         .addContainersBuilder()
         .setImage("fixed");
 
-    assertThat(sizing.of(read(fixed), pods, NOW).least()).isOne();
+    assertThat(sizing.of(read(fixed), memory, pods, NOW).least()).isOne();
   }
 
   @Test
   void theWaitStartsAfreshOnceAReplacementHasLasted() {
-    sizing.of(one, List.of(failed("a", NOW)), NOW);
+    spendRetries(one);
+    sizing.of(one, memory, List.of(failed("a", NOW)), NOW);
     Instant later = NOW.plusSeconds(600);
 
-    assertThat(sizing.of(one, List.of(failed("b", later)), later).again())
+    assertThat(sizing.of(one, memory, List.of(failed("b", later)), later).again())
         .isEqualTo(Result.againAt(later.plusSeconds(1)));
   }
 
   @Test
   void aPodThatFailsLateOrWhileBeingDeletedIsReplacedAtOnce() {
+    spendRetries(one);
     Pod deleted =
         pod(
             "b",
@@ -88,22 +97,59 @@ class SizingTest {
               it.deleted = NOW;
             });
 
-    assertThat(sizing.of(one, List.of(failed("a", NOW.minusSeconds(61)), deleted), NOW).least())
+    assertThat(
+            sizing
+                .of(one, memory, List.of(failed("a", NOW.minusSeconds(61)), deleted), NOW)
+                .least())
         .isOne();
   }
 
   @Test
   void aLongestWaitOfZeroTurnsBackOffOff() {
-    assertThat(sizing(Duration.ZERO).of(one, List.of(failed("a", NOW)), NOW).least()).isOne();
+    Sizing eager = sizing(Duration.ZERO);
+    for (int round = 0; round < 5; round++) {
+      assertThat(eager.of(one, memory, List.of(failed("pod" + round, NOW)), NOW).least()).isOne();
+    }
+  }
+
+  @Test
+  void aPodThatBecomesReadyEndsTheWaitAndOneBadNodeThenCostsNone() {
+    PodSet many = read(set(20, 0));
+    spendRetries(many);
+    List<Pod> pods = new ArrayList<>(List.of(failed("first", NOW)));
+    assertThat(sizing.of(many, memory, pods, NOW).least()).isEqualTo(19);
+
+    for (int n = 0; n < 100; n++) {
+      pods.add(n % 8 == 0 ? pod("good" + n, _ -> {}) : failed("bad" + n, NOW));
+      assertThat(sizing.of(many, memory, pods, NOW).least()).isEqualTo(20);
+    }
+  }
+
+  @Test
+  void podsThatWereReadyAllAlongDoNotKeepTheWaitOff() {
+    PodSet two = read(set(2, 1));
+    List<Pod> pods = new ArrayList<>(List.of(pod("old", _ -> {})));
+    while (pods.size() < 100 && sizing.of(two, memory, pods, NOW).least() == 2) {
+      pods.add(failed("bad" + pods.size(), NOW));
+    }
+
+    assertThat(pods).hasSizeLessThan(15);
+  }
+
+  private void spendRetries(PodSet set) {
+    for (String uid : List.of("once", "twice")) {
+      assertThat(sizing.of(set, memory, List.of(failed(uid, NOW)), NOW).least())
+          .isEqualTo(set.replicas());
+    }
   }
 
   @Test
   void theGuardHoldsTheSizeLastActedOnRatherThanALaggingStatus() {
     guardAgainstShrinking();
-    sizing.of(read(set(25, 20)), List.of(), NOW);
+    sizing.of(read(set(25, 20)), memory, List.of(), NOW);
 
     for (int reset = 0; reset < 2; reset++) {
-      assertThat(sizing.of(read(lowered(set(10, 20))), List.of(), NOW))
+      assertThat(sizing.of(read(lowered(set(10, 20))), memory, List.of(), NOW))
           .isEqualTo(new Sizing.Size(25, 25, true, Result.againAt(NOW.plusSeconds(5))));
     }
   }
@@ -112,7 +158,7 @@ class SizingTest {
   void theGuardHoldsAChangeMadeWhileNoManagerRan() {
     guardAgainstShrinking();
 
-    assertThat(sizing.of(read(lowered(set(10, 25))), List.of(), NOW).most()).isEqualTo(25);
+    assertThat(sizing.of(read(lowered(set(10, 25))), memory, List.of(), NOW).most()).isEqualTo(25);
   }
 
   @Test
@@ -126,7 +172,7 @@ class SizingTest {
         .setKind("Deployment")
         .setController(true);
 
-    assertThat(sizing.of(read(owned), List.of(), NOW).most()).isEqualTo(10);
+    assertThat(sizing.of(read(owned), memory, List.of(), NOW).most()).isEqualTo(10);
   }
 
   private static ReplicaSet.Builder lowered(ReplicaSet.Builder set) {
@@ -144,7 +190,7 @@ class SizingTest {
 
   private Sizing sizing(Duration longestBackoff) {
     Flags flags = mock();
-    when(flags.get(ReplicaSetModule.MAX_BACKOFF)).thenReturn(longestBackoff);
+    when(flags.get(FailedPodBackoff.LONGEST)).thenReturn(longestBackoff);
     return new Sizing(peers, flags);
   }
 }

@@ -98,8 +98,8 @@ class ReplicaSetIT {
     cluster.run(new ReplicaSetModule());
     Instant start = Instant.now();
     cluster.create(Manifest.replicaSet("web", 1).image("rejected"));
-    await().until(() -> cluster.list(Kinds.POD).stream().filter(Pod::isFinished).count() >= 3);
-    assertThat(Instant.now()).isAfter(start.plusSeconds(1 + 2));
+    await().until(() -> cluster.list(Kinds.POD).stream().filter(Pod::isFinished).count() >= 4);
+    assertThat(Instant.now()).as("two retries, then a wait").isAfter(start.plusSeconds(1));
     Explanation explanation =
         new ReplicaSetModule()
             .explainers()
