@@ -59,8 +59,10 @@ final class DeploymentExplainer implements Explainer {
     int replicas = deployment.getSpec().getReplicas();
     Rollout rollout =
         new Rollout(deployment, replicas, revisions, Templates.currentAmong(sets, deployment));
-    Verdict verdict =
-        evidence.withheld(REPLICA_SET.type()) ? Verdict.byStatus(deployment) : Verdict.of(rollout);
+    RolloutDiagnosis verdict =
+        evidence.withheld(REPLICA_SET.type())
+            ? RolloutDiagnosis.byStatus(deployment)
+            : RolloutDiagnosis.of(rollout);
 
     List<Line> details = new ArrayList<>();
     List<String> advice = new ArrayList<>();

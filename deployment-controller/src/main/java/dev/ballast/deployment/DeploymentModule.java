@@ -9,25 +9,18 @@ import dev.ballast.api.ControllerModule;
 import dev.ballast.api.Flag;
 import dev.ballast.api.command.Explainer;
 import dev.ballast.api.command.Session;
-import dev.ballast.api.object.Kind;
-import dev.ballast.api.object.Metadata;
+import dev.ballast.api.object.Selector;
+import dev.ballast.support.Adopters;
+import io.kubernetes.client.proto.V1Apps.Deployment;
 import java.util.List;
 
 /** The Deployment controller, its explainer and {@code ballast hand-back}. */
 public final class DeploymentModule implements ControllerModule {
-  static final Kind<Metadata> SET_METADATA = Kind.metadataOnly(REPLICA_SET.type());
-
-  static final Flag<Boolean> EXTRA_CONDITIONS =
-      Flag.toggle(
-          "extra-conditions",
-          true,
-          "Add the conditions ReplicasMinAvailable and ReplicasAllAvailable.");
+  private static final Adopters<Deployment> ADOPTERS =
+      new Adopters<>(DEPLOYMENT, it -> Selector.of(it.getSpec().getSelector()));
 
   static final Flag<Integer> WORKERS =
-      Flag.integer(
-          "concurrent-deployment-syncs",
-          5,
-          "Deployments that are reconciled at once, and rollouts that start at once.");
+      Flag.integer("concurrent-deployment-syncs", 5, "Deployments that are reconciled at once.");
 
   @Override
   public List<Controller<?>> controllers() {
@@ -36,15 +29,15 @@ public final class DeploymentModule implements ControllerModule {
             .alias("deployment")
             .queueName("deployment")
             .owns(REPLICA_SET)
-            .watches(SET_METADATA)
+            .watches(Rollouts.SET_METADATA, ADOPTERS.of(Rollouts.SET_METADATA))
             .watches(POD)
-            .folding(Triggers.FOLDING)
+            .folding(PodTrigger.FOLDING)
             .may(DEPLOYMENT, "get", "update")
             .mayOn(DEPLOYMENT, "status", "update")
             .mayOn(DEPLOYMENT, "finalizers", "update")
             .may(REPLICA_SET, "get", "create", "update", "patch", "delete")
             .workers(WORKERS)
-            .flags(EXTRA_CONDITIONS)
+            .flags(StatusPublisher.EXTRA_CONDITIONS)
             .runs(term -> DaggerDeploymentComponent.builder().term(term).build().reconciler()));
   }
 

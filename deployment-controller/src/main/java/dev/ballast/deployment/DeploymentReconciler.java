@@ -3,23 +3,19 @@ package dev.ballast.deployment;
 import static dev.ballast.api.object.Kinds.DEPLOYMENT;
 
 import dev.ballast.api.Events;
-import dev.ballast.api.Flags;
+import dev.ballast.api.Memory;
 import dev.ballast.api.Peers;
 import dev.ballast.api.Reconciler;
 import dev.ballast.api.Result;
 import dev.ballast.api.client.ApiException;
-import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Selector;
-import dev.ballast.api.queue.WorkQueue;
 import dev.ballast.api.workload.ReplicasGuard;
 import dev.ballast.api.workload.ReplicasGuard.Hold;
 import io.kubernetes.client.proto.V1Apps.Deployment;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import javax.inject.Inject;
 
 /** Observes a Deployment, takes one step, and reports. */
@@ -28,12 +24,12 @@ final class DeploymentReconciler implements Reconciler<Deployment> {
   private final ReplicaSets sets;
   private final Rollback rollback;
   private final StatusPublisher status;
-  private final Triggers triggers;
-  private final Runway runway;
+  private final PodTrigger trigger;
+
   private final Peers peers;
   private final Events events;
   private final InstantSource clock;
-  private final Map<Key, Memory> memories = new ConcurrentHashMap<>();
+  private final Memory<RolloutMemory> memories;
 
   @Inject
   DeploymentReconciler(
@@ -41,9 +37,8 @@ final class DeploymentReconciler implements Reconciler<Deployment> {
       ReplicaSets sets,
       Rollback rollback,
       StatusPublisher status,
-      Triggers triggers,
-      Flags flags,
-      WorkQueue queue,
+      PodTrigger trigger,
+      Memory<RolloutMemory> memories,
       Peers peers,
       Events events,
       InstantSource clock) {
@@ -51,12 +46,12 @@ final class DeploymentReconciler implements Reconciler<Deployment> {
     this.sets = sets;
     this.rollback = rollback;
     this.status = status;
-    this.triggers = triggers;
-    this.runway = new Runway(flags.get(DeploymentModule.WORKERS), queue::add);
+    this.trigger = trigger;
+    this.memories = memories;
+
     this.peers = peers;
     this.events = events;
     this.clock = clock;
-    triggers.listen();
   }
 
   @Override
@@ -71,31 +66,10 @@ final class DeploymentReconciler implements Reconciler<Deployment> {
       return Result.done();
     }
     Metadata metadata = Metadata.of(deployment.getMetadata());
-    triggers.follow(metadata.key(), selector);
-    Memory memory =
-        memories.compute(
-            metadata.key(),
-            (_, known) -> known != null && known.isOf(deployment) ? known : new Memory(deployment));
+    trigger.arm();
+    RolloutMemory memory = memories.of(metadata);
     Instant now = clock.instant();
     Rollout rollout = rollouts.of(deployment, selector, memory, now);
-    if (rollout.isHealthyAndAboutToRoll()) {
-      Optional<Instant> notYet = runway.ask(metadata.key(), now);
-      if (notYet.isPresent()) {
-        return Result.againAt(notYet.get());
-      }
-      Result result = act(rollout, metadata, memory, now);
-      runway.started(now.until(clock.instant()));
-      return result;
-    }
-    if (rollout.isComplete()) {
-      runway.ended(metadata.key());
-    } else {
-      runway.moved(metadata.key(), now);
-    }
-    return act(rollout, metadata, memory, now);
-  }
-
-  private Result act(Rollout rollout, Metadata metadata, Memory memory, Instant now) {
     if (metadata.isDeleting()) {
       return status.publish(rollout, StepOutcome.ORDINARY, memory, now);
     }
@@ -110,14 +84,7 @@ final class DeploymentReconciler implements Reconciler<Deployment> {
             .or(Result.againAt(hold.get().askAgainAt()));
   }
 
-  @Override
-  public void forget(Key key) {
-    memories.remove(key);
-    triggers.forget(key);
-    runway.ended(key);
-  }
-
-  private Optional<Hold> review(Rollout rollout, Metadata metadata, Memory memory) {
+  private Optional<Hold> review(Rollout rollout, Metadata metadata, RolloutMemory memory) {
     return peers
         .service(ReplicasGuard.class)
         .flatMap(guard ->
@@ -127,16 +94,18 @@ final class DeploymentReconciler implements Reconciler<Deployment> {
                     metadata,
                     rollout.replicas(),
                     rollout.actedOn(),
-                    memory.author(rollout.deployment()))));
+                    memory.author(rollout.deployment())),
+                memory.source(rollout.deployment())));
   }
 
-  private Result advance(Rollout rollout, Memory memory, Instant now) {
+  private Result advance(Rollout rollout, RolloutMemory memory, Instant now) {
     Step step = new Step(rollout, sets, memory, now);
     try {
       step.take(rollouts.arePodsInDoubt());
     } catch (ApiException e) {
       if (step.outcome() instanceof StepOutcome.CreateFailed(String message)) {
-        events.warning(DEPLOYMENT, rollout.deployment(), Progress.CREATE_ERROR, message);
+        events.warning(
+            DEPLOYMENT, rollout.deployment(), ProgressingCondition.CREATE_ERROR, message);
       }
       if (!e.isConflict()) {
         var _ = status.publish(step.rollout(), step.outcome(), memory, now);

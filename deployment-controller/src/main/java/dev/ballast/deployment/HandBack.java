@@ -70,7 +70,7 @@ final class HandBack implements Runnable {
     Optional<Deployment> latest = Optional.of(listed);
     for (int attempt = 1; latest.isPresent(); attempt++) {
       Deployment deployment = latest.get();
-      DeploymentStatus standard = Conditions.withoutExtras(deployment.getStatus());
+      DeploymentStatus standard = DeploymentConditions.withoutExtras(deployment.getStatus());
       if (standard.equals(deployment.getStatus())) {
         return false;
       }

@@ -33,7 +33,7 @@ final class ReplicaSets {
 
   /** Creates the current set. If its name is taken, a conflict asks for another reconcile. */
   Rollout create(Rollout rollout, int size, String reason) {
-    ReplicaSet wanted = Blueprints.first(rollout, size);
+    ReplicaSet wanted = DesiredReplicaSets.first(rollout, size);
     ReplicaSet created;
     try {
       created = writer.create(REPLICA_SET, wanted);
@@ -53,10 +53,11 @@ final class ReplicaSets {
   Rollout resize(Rollout rollout, int index, int size, String reason) {
     Revision revision = rollout.revisions().get(index);
     ReplicaSet set = revision.set();
-    ReplicaSet wanted = index == rollout.currentIndex() ? Blueprints.current(set, rollout) : set;
+    ReplicaSet wanted =
+        index == rollout.currentIndex() ? DesiredReplicaSets.current(set, rollout) : set;
     // A stale count is rewritten even if the size stays, or scaling would never end.
     if (size != revision.size() || revision.toMember(0).isSizedForOtherThan(rollout.replicas())) {
-      wanted = Blueprints.sized(wanted, rollout, size);
+      wanted = DesiredReplicaSets.sized(wanted, rollout, size);
     }
     if (wanted.equals(set)) {
       return rollout;

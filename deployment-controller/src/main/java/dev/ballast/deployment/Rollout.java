@@ -115,16 +115,6 @@ record Rollout(Deployment deployment, int replicas, List<Revision> revisions, in
     return updated() == replicas && active() == replicas && available() == replicas;
   }
 
-  /** Whether a new template is all that is due, so that nothing suffers if it waits a moment. */
-  boolean isHealthyAndAboutToRoll() {
-    return currentIndex == Fleet.NONE
-        && !isPaused()
-        && replicas > 0
-        && IntStream.of(
-                actedOn(), active(), available(), deployment.getStatus().getAvailableReplicas())
-            .allMatch(count -> count == replicas);
-  }
-
   Causes causes() {
     return revisions.stream()
         .map(Revision::causes)

@@ -8,6 +8,7 @@ import dev.ballast.api.cache.Cache;
 import dev.ballast.api.cache.Caches;
 import dev.ballast.api.client.Reader;
 import dev.ballast.api.client.Writer;
+import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.object.Selector;
@@ -23,6 +24,8 @@ import javax.inject.Inject;
 
 /** Gathers a Deployment's {@link Rollout} from the caches, claiming its ReplicaSets on the way. */
 final class Rollouts {
+  static final Kind<Metadata> SET_METADATA = Kind.metadataOnly(REPLICA_SET.type());
+
   private final Cache<ReplicaSet> sets;
   private final Cache<Metadata> setMetadata;
   private final Cache<Pod> pods;
@@ -31,12 +34,12 @@ final class Rollouts {
   @Inject
   Rollouts(Caches caches, Reader reader, Writer writer) {
     this.sets = caches.of(REPLICA_SET);
-    this.setMetadata = caches.of(DeploymentModule.SET_METADATA);
+    this.setMetadata = caches.of(SET_METADATA);
     this.pods = caches.of(POD);
     this.claims = new Claims<>(DEPLOYMENT.type(), REPLICA_SET, reader, writer);
   }
 
-  Rollout of(Deployment deployment, Selector selector, Memory memory, Instant now) {
+  Rollout of(Deployment deployment, Selector selector, RolloutMemory memory, Instant now) {
     List<ReplicaSet> claimed = claim(Metadata.of(deployment.getMetadata()), selector);
     int current = Templates.currentAmong(claimed, deployment);
     List<Revision> revisions = new ArrayList<>(claimed.size());

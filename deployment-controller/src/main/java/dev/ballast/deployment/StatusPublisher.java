@@ -2,6 +2,7 @@ package dev.ballast.deployment;
 
 import static dev.ballast.api.object.Kinds.DEPLOYMENT;
 
+import dev.ballast.api.Flag;
 import dev.ballast.api.Flags;
 import dev.ballast.api.Result;
 import dev.ballast.api.client.Pace;
@@ -13,20 +14,25 @@ import javax.inject.Inject;
 
 /** Writes a Deployment's status and revision. */
 final class StatusPublisher {
+  static final Flag<Boolean> EXTRA_CONDITIONS =
+      Flag.toggle(
+          "extra-conditions",
+          true,
+          "Add the conditions ReplicasMinAvailable and ReplicasAllAvailable.");
+
   private final Writer writer;
   private final boolean extraConditions;
 
   @Inject
   StatusPublisher(Writer writer, Flags flags) {
     this.writer = writer;
-    this.extraConditions = flags.get(DeploymentModule.EXTRA_CONDITIONS);
+    this.extraConditions = flags.get(EXTRA_CONDITIONS);
   }
 
   /** Returns when time alone will next change the status. */
-  Result publish(Rollout rollout, StepOutcome outcome, Memory memory, Instant now) {
+  Result publish(Rollout rollout, StepOutcome outcome, RolloutMemory memory, Instant now) {
     Deployment deployment = rollout.deployment();
-    DeploymentStatus status =
-        Statuses.next(rollout, memory.lastStatus(deployment), outcome, extraConditions, now);
+    DeploymentStatus status = Statuses.next(rollout, memory, outcome, extraConditions, now);
     Deployment.Builder next = deployment.toBuilder().setStatus(status);
     long revision = rollout.current().map(Revision::number).orElse(0L);
     Deployment written;
@@ -41,7 +47,7 @@ final class StatusPublisher {
     memory.noteStatus(rollout, status, written.getStatus());
 
     Result wake =
-        Progress.deadline(deployment, new Conditions(status, now))
+        ProgressingCondition.deadline(deployment, status.getConditionsList())
             .filter(now::isBefore)
             .map(Result::againAt)
             .orElse(Result.done());

@@ -1,15 +1,16 @@
 package dev.ballast.deployment;
 
-import static dev.ballast.deployment.Conditions.ALL_AVAILABLE;
-import static dev.ballast.deployment.Conditions.AVAILABLE;
-import static dev.ballast.deployment.Conditions.FALSE;
-import static dev.ballast.deployment.Conditions.MIN_AVAILABLE;
-import static dev.ballast.deployment.Conditions.PROGRESSING;
-import static dev.ballast.deployment.Conditions.REPLICA_FAILURE;
-import static dev.ballast.deployment.Conditions.TRUE;
+import static dev.ballast.deployment.DeploymentConditions.ALL_AVAILABLE;
+import static dev.ballast.deployment.DeploymentConditions.AVAILABLE;
+import static dev.ballast.deployment.DeploymentConditions.MIN_AVAILABLE;
+import static dev.ballast.deployment.DeploymentConditions.PROGRESSING;
+import static dev.ballast.deployment.DeploymentConditions.REPLICA_FAILURE;
+import static dev.ballast.support.Conditions.FALSE;
+import static dev.ballast.support.Conditions.TRUE;
 
 import dev.ballast.api.client.Pace;
 import dev.ballast.api.workload.Causes;
+import dev.ballast.support.Conditions;
 import io.kubernetes.client.proto.V1Apps.DeploymentCondition;
 import io.kubernetes.client.proto.V1Apps.DeploymentStatus;
 import io.kubernetes.client.proto.V1Apps.ReplicaSetCondition;
@@ -25,32 +26,34 @@ final class Statuses {
 
   private Statuses() {}
 
-  /** The status that follows {@code last}, with the two extra conditions if {@code extras}. */
+  /** The status that follows the last one, with the two extra conditions if {@code extras}. */
   static DeploymentStatus next(
-      Rollout rollout, DeploymentStatus last, StepOutcome outcome, boolean extras, Instant now) {
+      Rollout rollout, RolloutMemory memory, StepOutcome outcome, boolean extras, Instant now) {
+    DeploymentStatus last = memory.lastStatus(rollout.deployment());
     DeploymentStatus counted = counted(rollout, last);
-    Conditions conditions = new Conditions(last, now);
+    Conditions<DeploymentCondition> conditions = DeploymentConditions.of(last, now);
     if (rollout.available() >= rollout.replicas() - rollout.bounds().unavailable()) {
       conditions.set(AVAILABLE, TRUE, ENOUGH, "Deployment has minimum availability.");
     } else {
       conditions.set(AVAILABLE, FALSE, TOO_FEW, "Deployment does not have minimum availability.");
     }
     if (!rollout.deployment().getMetadata().hasDeletionTimestamp()) {
-      Progress.track(conditions, rollout, outcome, last, counted, now);
+      new ProgressingCondition(conditions, rollout, memory.isProven(rollout))
+          .track(outcome, last, counted, now);
     }
     describeFailure(conditions, rollout, outcome);
-    DeploymentStatus standard = conditions.on(counted);
+    DeploymentStatus standard = DeploymentConditions.with(counted, conditions);
     if (!extras) {
-      return Conditions.withoutExtras(standard);
+      return DeploymentConditions.withoutExtras(standard);
     }
     // An absent condition means true, so a takeover need not write to a healthy Deployment.
     DeploymentStatus published = rollout.deployment().getStatus();
     if (rollout.available() >= rollout.replicas()
-        && Conditions.withoutExtras(standard).equals(published)) {
+        && DeploymentConditions.withoutExtras(standard).equals(published)) {
       return published;
     }
     describeAvailability(conditions, rollout);
-    return conditions.on(counted);
+    return DeploymentConditions.with(counted, conditions);
   }
 
   /** The {@code ReplicaFailure} of the current set, else of an old one. */
@@ -97,7 +100,8 @@ final class Statuses {
     return status.build();
   }
 
-  private static void describeFailure(Conditions conditions, Rollout rollout, StepOutcome outcome) {
+  private static void describeFailure(
+      Conditions<DeploymentCondition> conditions, Rollout rollout, StepOutcome outcome) {
     switch (outcome) {
       case StepOutcome.CreateFailed(String message) ->
           conditions.describe(REPLICA_FAILURE, TRUE, "FailedCreate", message);
@@ -111,7 +115,8 @@ final class Statuses {
     }
   }
 
-  private static void describeAvailability(Conditions conditions, Rollout rollout) {
+  private static void describeAvailability(
+      Conditions<DeploymentCondition> conditions, Rollout rollout) {
     int replicas = rollout.replicas();
     int available = Math.min(replicas, rollout.available());
     int least = rollout.leastAvailableAsWritten();
@@ -142,17 +147,21 @@ final class Statuses {
 
   /** How the rollout ended; empty while it is under way. */
   private static String outcome(DeploymentStatus status) {
-    return Conditions.find(status, PROGRESSING)
-        .filter(it -> it.getStatus().equals(FALSE) || it.getReason().equals(Progress.COMPLETE))
+    return DeploymentConditions.find(status, PROGRESSING)
+        .filter(it ->
+            it.getStatus().equals(FALSE) || it.getReason().equals(ProgressingCondition.COMPLETE))
         .map(DeploymentCondition::getReason)
         .orElse("");
   }
 
   private static boolean flips(DeploymentStatus before, DeploymentStatus after, String type) {
     String ifAbsent = type.equals(REPLICA_FAILURE) ? FALSE : TRUE;
-    return !Conditions.find(before, type)
+    return !DeploymentConditions.find(before, type)
         .map(DeploymentCondition::getStatus)
         .orElse(ifAbsent)
-        .equals(Conditions.find(after, type).map(DeploymentCondition::getStatus).orElse(ifAbsent));
+        .equals(
+            DeploymentConditions.find(after, type)
+                .map(DeploymentCondition::getStatus)
+                .orElse(ifAbsent));
   }
 }

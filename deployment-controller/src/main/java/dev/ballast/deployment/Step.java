@@ -2,7 +2,6 @@ package dev.ballast.deployment;
 
 import dev.ballast.api.Result;
 import dev.ballast.api.client.ApiException;
-import dev.ballast.api.workload.ReplicasAuthor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -18,14 +17,14 @@ final class Step {
   private static final Duration RECHECK = Duration.ofSeconds(1);
 
   private final ReplicaSets sets;
-  private final Memory memory;
+  private final RolloutMemory memory;
   private final Instant now;
 
   private Rollout rollout;
   private StepOutcome outcome = StepOutcome.ORDINARY;
   private Result wake = Result.done();
 
-  Step(Rollout rollout, ReplicaSets sets, Memory memory, Instant now) {
+  Step(Rollout rollout, ReplicaSets sets, RolloutMemory memory, Instant now) {
     this.rollout = rollout;
     this.sets = sets;
     this.memory = memory;
@@ -100,7 +99,7 @@ final class Step {
       outcome = StepOutcome.CREATED;
     } catch (ApiException e) {
       if (!e.isConflict() && !e.reason().equals("NamespaceTerminating")) {
-        String name = Blueprints.first(rollout, size).getMetadata().getName();
+        String name = DesiredReplicaSets.first(rollout, size).getMetadata().getName();
         outcome =
             new StepOutcome.CreateFailed(
                 "Failed to create new replica set \"" + name + "\": " + e.getMessage());
@@ -127,9 +126,8 @@ final class Step {
       rollout = sets.resize(rollout, index, size, reason);
     } catch (ApiException e) {
       // A passing fault of the server's own is retried without a word in the status.
-      if (e.isTransient()
-          ? e.getMessage().contains("webhook")
-          : !e.isConflict() && !e.isNotFound()) {
+      if (e.getMessage().contains("webhook")
+          || !(e.isTransient() || e.isConflict() || e.isNotFound())) {
         String name = rollout.revisions().get(index).name();
         outcome =
             new StepOutcome.UpdateRefused(
@@ -156,11 +154,7 @@ final class Step {
     if (before == rollout.replicas()) {
       return "keeping " + before + " replicas";
     }
-    String author =
-        memory
-            .author(rollout.deployment())
-            .map(ReplicasAuthor::manager)
-            .orElse("a manifest without the field");
-    return "replicas changed from " + before + " to " + rollout.replicas() + " by " + author;
+    String author = memory.author(rollout.deployment()).map(it -> " by " + it.manager()).orElse("");
+    return "replicas changed from " + before + " to " + rollout.replicas() + author;
   }
 }

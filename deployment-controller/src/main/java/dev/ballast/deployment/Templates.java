@@ -1,13 +1,8 @@
 package dev.ballast.deployment;
 
 import com.google.protobuf.CodedOutputStream;
-import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.MapEntry;
-import com.google.protobuf.Message;
-import io.kubernetes.client.custom.Quantity;
+import dev.ballast.support.PodTemplates;
 import io.kubernetes.client.proto.Meta.ManagedFieldsEntry;
-import io.kubernetes.client.proto.Resource;
-import io.kubernetes.client.proto.V1.PodSpec;
 import io.kubernetes.client.proto.V1.PodTemplateSpec;
 import io.kubernetes.client.proto.V1Apps.Deployment;
 import io.kubernetes.client.proto.V1Apps.ReplicaSet;
@@ -15,7 +10,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -43,10 +37,7 @@ final class Templates {
 
   /** Equality as Kubernetes means it: the hash label aside, and quantities by their values. */
   static boolean areEqual(PodTemplateSpec one, PodTemplateSpec other) {
-    return haveEqualImages(one.getSpec(), other.getSpec())
-        && withoutHash(one).getMetadata().equals(withoutHash(other).getMetadata())
-        && same(one.getSpec(), other.getSpec())
-        && one.getUnknownFields().equals(other.getUnknownFields());
+    return PodTemplates.areEqual(withoutHash(one), withoutHash(other));
   }
 
   static PodTemplateSpec withoutHash(PodTemplateSpec template) {
@@ -95,51 +86,5 @@ final class Templates {
   private static boolean isEdit(ManagedFieldsEntry entry) {
     return !entry.getManager().equals("ballast")
         && entry.getFieldsV1().getRaw().toStringUtf8().contains("\"f:template\"");
-  }
-
-  // Most revisions differ in an image, which spares the rest of the comparison.
-  private static boolean haveEqualImages(PodSpec one, PodSpec other) {
-    boolean equal = one.getContainersCount() == other.getContainersCount();
-    for (int i = 0; equal && i < one.getContainersCount(); i++) {
-      equal = one.getContainers(i).getImage().equals(other.getContainers(i).getImage());
-    }
-    return equal;
-  }
-
-  // Reflection is slow, so it only descends into what differs, and stops at the first real change.
-  private static boolean same(Object one, Object other) {
-    if (one.equals(other)) {
-      return true;
-    }
-    if (one instanceof Resource.Quantity a && other instanceof Resource.Quantity b) {
-      return Quantity.fromString(a.getString())
-              .getNumber()
-              .compareTo(Quantity.fromString(b.getString()).getNumber())
-          == 0;
-    }
-    return one instanceof Message a
-        && other instanceof Message b
-        && a.getUnknownFields().equals(b.getUnknownFields())
-        && a.getDescriptorForType().getFields().stream().allMatch(field -> same(a, b, field));
-  }
-
-  private static boolean same(Message one, Message other, FieldDescriptor field) {
-    if (!field.isRepeated()) {
-      return one.hasField(field) == other.hasField(field)
-          && same(one.getField(field), other.getField(field));
-    }
-    List<?> ours = items(one, field);
-    List<?> theirs = items(other, field);
-    return ours.size() == theirs.size()
-        && IntStream.range(0, ours.size()).allMatch(i -> same(ours.get(i), theirs.get(i)));
-  }
-
-  private static List<?> items(Message message, FieldDescriptor field) {
-    List<?> items = (List<?>) message.getField(field);
-    return field.isMapField()
-        ? items.stream()
-            .sorted(Comparator.comparing(entry -> ((MapEntry<?, ?>) entry).getKey().toString()))
-            .toList()
-        : items;
   }
 }

@@ -24,7 +24,7 @@ class RevisionsTest {
     Revision reused = revision(2, 0, 0);
     Rollout rollout = rollout(deployment, revision(9, 0, 0), revision(10, 1, 1), reused);
 
-    assertThat(Blueprints.current(reused.set(), rollout).getMetadata().getAnnotationsMap())
+    assertThat(DesiredReplicaSets.current(reused.set(), rollout).getMetadata().getAnnotationsMap())
         .isEqualTo(Map.of(Annotations.REVISION, "11", Annotations.HISTORY, "2", "team", "shop"));
   }
 
@@ -81,7 +81,7 @@ class RevisionsTest {
 
   private static Revision sizedFor(int replicas, Revision revision) {
     ReplicaSet set =
-        Blueprints.sized(revision.set(), rollout(deployment(replicas)), revision.size());
+        DesiredReplicaSets.sized(revision.set(), rollout(deployment(replicas)), revision.size());
     return revision.rewritten(set);
   }
 }

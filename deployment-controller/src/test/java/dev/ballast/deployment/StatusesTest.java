@@ -1,9 +1,9 @@
 package dev.ballast.deployment;
 
-import static dev.ballast.deployment.Conditions.ALL_AVAILABLE;
-import static dev.ballast.deployment.Conditions.AVAILABLE;
-import static dev.ballast.deployment.Conditions.MIN_AVAILABLE;
-import static dev.ballast.deployment.Conditions.PROGRESSING;
+import static dev.ballast.deployment.DeploymentConditions.ALL_AVAILABLE;
+import static dev.ballast.deployment.DeploymentConditions.AVAILABLE;
+import static dev.ballast.deployment.DeploymentConditions.MIN_AVAILABLE;
+import static dev.ballast.deployment.DeploymentConditions.PROGRESSING;
 import static dev.ballast.deployment.Samples.deployment;
 import static dev.ballast.deployment.Samples.revision;
 import static dev.ballast.deployment.Samples.rollout;
@@ -23,7 +23,7 @@ class StatusesTest {
   private Instant now = Instant.parse("2026-01-05T10:00:00Z");
   private boolean extras = true;
   private StepOutcome outcome = StepOutcome.ORDINARY;
-  private final Memory memory = new Memory(deployment.build());
+  private RolloutMemory memory = new RolloutMemory();
 
   @ParameterizedTest
   @CsvSource({
@@ -158,13 +158,58 @@ class StatusesTest {
     assertThat(condition(PROGRESSING).getReason()).isEqualTo("NewReplicaSetAvailable");
   }
 
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "made with no replicas,             0, 0, ProgressDeadlineExceeded",
+    "scaled to zero while broken,       2, 0, ProgressDeadlineExceeded",
+    "scaled to zero in mid-rollout,     2, 1, NewReplicaSetAvailable",
+    "scaled to zero when it had worked, 2, 2, NewReplicaSetAvailable"
+  })
+  void scalingFromZeroHasADeadlineOnlyIfTheRevisionNeverHadAnAvailablePod(
+      String history, int replicas, int available, String reason) {
+    deployment = deployment(replicas);
+    publish(revision(1, replicas, available));
+    deployment.getSpecBuilder().setReplicas(0);
+    publish(revision(1, 0, 0));
+    assertThat(condition(PROGRESSING).getReason()).isEqualTo("NewReplicaSetAvailable");
+    memory = new RolloutMemory();
+
+    assertThat(reasonAfterAStuckScaleUp(revision(1, 2, 0))).as(history).isEqualTo(reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, ProgressDeadlineExceeded", "3, NewReplicaSetAvailable"})
+  void afterTheStockManagerOnlyASetThatWasNeverResizedIsUntried(int generation, String reason) {
+    deployment
+        .getStatusBuilder()
+        .addConditionsBuilder()
+        .setType(PROGRESSING)
+        .setStatus("True")
+        .setReason("NewReplicaSetAvailable");
+    Revision stuck = revision(1, 2, 0);
+    var set = stuck.set().toBuilder();
+    set.getMetadataBuilder().setGeneration(generation);
+
+    assertThat(reasonAfterAStuckScaleUp(stuck.rewritten(set.build()))).isEqualTo(reason);
+  }
+
+  private String reasonAfterAStuckScaleUp(Revision stuck) {
+    now = now.plusSeconds(3600);
+    deployment.getSpecBuilder().setReplicas(2);
+    publish(stuck);
+    assertThat(condition(PROGRESSING).getStatus()).isEqualTo("True");
+    now = now.plusSeconds(61);
+    publish(stuck);
+    return condition(PROGRESSING).getReason();
+  }
+
   @Test
   void withoutADeadlineThereIsNoProgressingCondition() {
     publish(revision(1, 8, 8));
     deployment.getSpecBuilder().setProgressDeadlineSeconds(Integer.MAX_VALUE);
     publish(revision(1, 8, 8));
 
-    assertThat(Conditions.find(deployment.getStatus(), PROGRESSING)).isEmpty();
+    assertThat(DeploymentConditions.find(deployment.getStatus(), PROGRESSING)).isEmpty();
   }
 
   @Test
@@ -172,11 +217,14 @@ class StatusesTest {
     publish(revision(1, 8, 8));
     outcome = new StepOutcome.UpdateRefused("webhook policy.example.com denied it");
     assertThat(publish(revision(1, 8, 8))).isEqualTo(Pace.NOW);
-    assertThat(condition(Conditions.REPLICA_FAILURE).getMessage()).contains("policy.example.com");
+    assertThat(condition(DeploymentConditions.REPLICA_FAILURE).getMessage())
+        .contains("policy.example.com");
 
     outcome = StepOutcome.ORDINARY;
     publish(revision(1, 8, 8));
-    assertThat(Conditions.find(deployment.getStatus(), Conditions.REPLICA_FAILURE)).isEmpty();
+    assertThat(
+            DeploymentConditions.find(deployment.getStatus(), DeploymentConditions.REPLICA_FAILURE))
+        .isEmpty();
   }
 
   private void release() {
@@ -184,7 +232,7 @@ class StatusesTest {
   }
 
   private DeploymentStatus next(Rollout rollout) {
-    return Statuses.next(rollout, memory.lastStatus(rollout.deployment()), outcome, extras, now);
+    return Statuses.next(rollout, memory, outcome, extras, now);
   }
 
   private Pace publish(Revision... revisions) {
@@ -201,6 +249,6 @@ class StatusesTest {
   }
 
   private DeploymentCondition condition(String type) {
-    return Conditions.find(deployment.getStatus(), type).orElseThrow();
+    return DeploymentConditions.find(deployment.getStatus(), type).orElseThrow();
   }
 }

@@ -51,7 +51,9 @@ class TemplatesTest {
         .getSpecBuilder()
         .setUnknownFields(UnknownFieldSet.newBuilder().addField(999, field).build());
     List<ReplicaSet> sets =
-        List.of(Blueprints.first(rollout(deployment(1)), 1), Blueprints.first(rollout(newer), 1));
+        List.of(
+            DesiredReplicaSets.first(rollout(deployment(1)), 1),
+            DesiredReplicaSets.first(rollout(newer), 1));
 
     assertThat(Templates.currentAmong(sets, newer.build())).isEqualTo(1);
     assertThat(sets.get(1).getSpec().getTemplate().getSpec().getUnknownFields().hasField(999))
@@ -66,7 +68,7 @@ class TemplatesTest {
 
   @Test
   void aSetThatAdmissionChangedStaysCurrentUntilSomebodyEditsIt() {
-    ReplicaSet.Builder set = Blueprints.first(rollout(deployment(1)), 1).toBuilder();
+    ReplicaSet.Builder set = DesiredReplicaSets.first(rollout(deployment(1)), 1).toBuilder();
     set.getSpecBuilder().getTemplateBuilder().getMetadataBuilder().putAnnotations("stamped", "yes");
     assertThat(Templates.currentAmong(List.of(set.build()), deployment(1).build())).isZero();
 
@@ -84,7 +86,7 @@ class TemplatesTest {
     Deployment.Builder deployment = deployment(1);
     deployment.getMetadataBuilder().setName("a".repeat(253));
 
-    assertThat(Blueprints.first(rollout(deployment), 1).getMetadata().getName())
+    assertThat(DesiredReplicaSets.first(rollout(deployment), 1).getMetadata().getName())
         .matches("a{242}-\\w{10}");
   }
 

@@ -4,12 +4,15 @@ import static dev.ballast.api.object.Kinds.DEPLOYMENT;
 import static dev.ballast.api.object.Kinds.POD;
 import static dev.ballast.api.object.Kinds.REPLICA_SET;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.ballast.api.client.Patch;
+import dev.ballast.cluster.Waiting;
 import dev.ballast.testkit.Manifest;
 import dev.ballast.testkit.TestCluster;
 import dev.ballast.testkit.Webhook;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -64,7 +67,7 @@ class DeploymentTroubleIT {
   @Test
   void aRefusedSetIsReportedAndCostsNoOldPod() {
     web.running(Web.manifest(2).rolling(0, 1));
-    Webhook webhook = cluster.webhook("replicasets").deny("no releases on Friday");
+    Webhook webhook = cluster.webhook("replicasets").deny(409, "no releases on Friday");
 
     web.setImage("app:2");
 
@@ -78,7 +81,7 @@ class DeploymentTroubleIT {
 
   @Test
   void aSetsReplicaFailureIsCopiedWhileItLasts() {
-    Webhook webhook = cluster.webhook("pods").deny("no sidecar");
+    Webhook webhook = cluster.webhook("pods").deny(409, "no sidecar");
     web.controllers().start();
     cluster.create(Web.manifest(1));
 
@@ -97,6 +100,43 @@ class DeploymentTroubleIT {
 
     web.release("app:3");
     assertThat(web.condition("Progressing").getReason()).isEqualTo("NewReplicaSetAvailable");
+  }
+
+  @Test
+  void aRevisionThatNeverHadAPodTimesOutWhenScaledUpFromZero() {
+    web.running(Web.manifest(0).image("broken:1").with("spec.progressDeadlineSeconds", 1));
+
+    web.set("spec.replicas", 1);
+
+    web.awaitCondition("Progressing", it -> it.getReason().equals("ProgressDeadlineExceeded"));
+  }
+
+  @Test
+  void podsThatKeepChangingDoNotEndABackOff() {
+    web.running(Web.manifest(1));
+    String pod = cluster.list(POD).getFirst().metadata().name();
+    var refusal = cluster.network().refuse(403, it -> it.is("create", "replicasets"));
+    web.setImage("app:2");
+    await().until(() -> refusal.hits() >= 7);
+    int before = refusal.hits();
+    Instant start = Instant.now();
+
+    for (int n = 0; n < 20; n++) {
+      var ready =
+          Map.of(
+              "type",
+              "Ready",
+              "status",
+              "True",
+              "lastTransitionTime",
+              Instant.ofEpochSecond(n + 1));
+      cluster.set(POD, pod, "status.conditions", List.of(ready));
+      Waiting.pause(Duration.ofMillis(50));
+    }
+
+    // A change shortens a back-off to a second, and the first waits are shorter still.
+    assertThat((long) refusal.hits() - before)
+        .isLessThanOrEqualTo(4 + start.until(Instant.now()).toSeconds());
   }
 
   @Test

@@ -14,6 +14,7 @@ import dev.ballast.replicaset.ReplicaSetModule;
 import dev.ballast.testkit.Manifest;
 import dev.ballast.testkit.TestCluster;
 import io.kubernetes.client.proto.V1Apps.ReplicaSet;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,20 @@ class RolloutIT {
     assertThat(web.condition("Progressing").getReason()).isEqualTo("NewReplicaSetAvailable");
     String set = web.setOf("app:2").getMetadata().getName();
     web.awaitEvent("Scaled up replica set " + set + " from 0 to 3 (rollout step to revision 2)");
+  }
+
+  @Test
+  void noRolloutWaitsForAnother() {
+    web.controllers().flag("concurrent-deployment-syncs", "1").start();
+    List<String> names = List.of("first", "second", "hotfix");
+    names.forEach(name -> cluster.create(Manifest.deployment(name, 1)));
+    names.forEach(name -> cluster.awaitRollout(DEPLOYMENT, name));
+    // No new pod can be made, so every rollout stays under way.
+    cluster.network().delay(Duration.ofMinutes(1), it -> it.is("create", "pods"));
+
+    names.forEach(name -> cluster.setImage(DEPLOYMENT, name, "app:2"));
+
+    await().untilAsserted(() -> assertThat(cluster.list(REPLICA_SET)).hasSize(6));
   }
 
   @Test

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class VerdictTest {
+class RolloutDiagnosisTest {
   @ParameterizedTest
   @CsvSource({
     "2, 2, Healthy. 2/2 replicas are available",
@@ -20,14 +20,16 @@ class VerdictTest {
     "2, 0, Down. 0/2 replicas are available: 2 pods are Unschedulable (no free port)"
   })
   void itGivesTheStateTheCountAndTheCause(int replicas, int available, String text) {
-    Verdict verdict = Verdict.of(rollout(observed(replicas), revision(1, replicas, available)));
+    RolloutDiagnosis verdict =
+        RolloutDiagnosis.of(rollout(observed(replicas), revision(1, replicas, available)));
 
-    assertThat(verdict).isEqualTo(new Verdict(text, List.of()));
+    assertThat(verdict).isEqualTo(new RolloutDiagnosis(text, List.of()));
   }
 
   @Test
   void aTroubledRolloutSuggestsAnUndoThoughEveryReplicaIsAvailable() {
-    Verdict verdict = Verdict.of(rollout(observed(2), revision(1, 2, 2), revision(2, 1, 0)));
+    RolloutDiagnosis verdict =
+        RolloutDiagnosis.of(rollout(observed(2), revision(1, 2, 2), revision(2, 1, 0)));
 
     assertThat(verdict.text()).startsWith("Rolling out").contains("Unschedulable");
     assertThat(verdict.advice())
@@ -38,7 +40,7 @@ class VerdictTest {
 
   @Test
   void anUnobservedChangePointsAtTheManager() {
-    assertThat(Verdict.of(rollout(deployment(2))).advice())
+    assertThat(RolloutDiagnosis.of(rollout(deployment(2))).advice())
         .singleElement()
         .asString()
         .startsWith("No manager");

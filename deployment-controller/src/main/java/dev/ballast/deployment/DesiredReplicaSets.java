@@ -12,10 +12,10 @@ import io.kubernetes.client.proto.V1Apps.ReplicaSetSpec;
 import java.util.Map;
 
 /** What a Deployment's ReplicaSets should look like. A set that is right is returned as it is. */
-final class Blueprints {
+final class DesiredReplicaSets {
   private static final int LONGEST_NAME = 253;
 
-  private Blueprints() {}
+  private DesiredReplicaSets() {}
 
   /** A new set for the Deployment's template. */
   static ReplicaSet first(Rollout rollout, int size) {

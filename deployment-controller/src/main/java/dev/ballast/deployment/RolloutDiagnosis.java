@@ -1,7 +1,7 @@
 package dev.ballast.deployment;
 
-import static dev.ballast.deployment.Conditions.FALSE;
-import static dev.ballast.deployment.Conditions.PROGRESSING;
+import static dev.ballast.deployment.DeploymentConditions.PROGRESSING;
+import static dev.ballast.support.Conditions.FALSE;
 
 import dev.ballast.api.workload.Causes;
 import io.kubernetes.client.proto.V1Apps.Deployment;
@@ -16,20 +16,22 @@ import java.util.Optional;
  * @param text one sentence
  * @param advice what to do
  */
-record Verdict(String text, List<String> advice) {
-  static Verdict of(Rollout rollout) {
+record RolloutDiagnosis(String text, List<String> advice) {
+  static RolloutDiagnosis of(Rollout rollout) {
     Deployment deployment = rollout.deployment();
     int available = Math.min(rollout.available(), rollout.replicas());
     String counts = rollout.causes().describe(available, rollout.replicas());
     Optional<String> refusal =
-        failure(deployment, Progress.CREATE_ERROR)
+        failure(deployment, ProgressingCondition.CREATE_ERROR)
             .map(DeploymentCondition::getMessage)
             .or(() ->
-                Conditions.find(deployment.getStatus(), Conditions.REPLICA_FAILURE)
+                DeploymentConditions.find(
+                        deployment.getStatus(), DeploymentConditions.REPLICA_FAILURE)
                     .map(it -> it.getReason() + ": " + it.getMessage()))
             .or(() -> Statuses.failure(rollout).map(it -> it.getReason() + ": " + it.getMessage()));
     boolean rollingOut = rollout.current().isEmpty() || rollout.active() > rollout.updated();
-    boolean timedOut = failure(deployment, Progress.TIMED_OUT).isPresent() && !rollout.isComplete();
+    boolean timedOut =
+        failure(deployment, ProgressingCondition.TIMED_OUT).isPresent() && !rollout.isComplete();
     String target =
         "deployment/%s -n %s"
             .formatted(deployment.getMetadata().getName(), deployment.getMetadata().getNamespace());
@@ -56,23 +58,23 @@ record Verdict(String text, List<String> advice) {
     String progress =
         rollingOut ? rollout.updated() + "/" + rollout.replicas() + " replicas are updated; " : "";
     String state = state(rollout, rollingOut, timedOut, refusal.isPresent());
-    return new Verdict(
+    return new RolloutDiagnosis(
         state + ". " + progress + counts + refusal.map(it -> ". " + it).orElse(""), advice);
   }
 
   /** All that can be said without the ReplicaSets. */
-  static Verdict byStatus(Deployment deployment) {
+  static RolloutDiagnosis byStatus(Deployment deployment) {
     var status = deployment.getStatus();
     String counts =
         Causes.NONE.describe(status.getAvailableReplicas(), deployment.getSpec().getReplicas());
     StringBuilder text = new StringBuilder("By its own status, " + counts);
     for (DeploymentCondition condition : status.getConditionsList()) {
-      boolean failure = condition.getType().equals(Conditions.REPLICA_FAILURE);
+      boolean failure = condition.getType().equals(DeploymentConditions.REPLICA_FAILURE);
       if (failure != condition.getStatus().equals(FALSE)) {
         text.append("; ").append(condition.getReason()).append(": ").append(condition.getMessage());
       }
     }
-    return new Verdict(text.toString(), List.of());
+    return new RolloutDiagnosis(text.toString(), List.of());
   }
 
   private static String state(
@@ -103,7 +105,7 @@ record Verdict(String text, List<String> advice) {
   }
 
   private static Optional<DeploymentCondition> failure(Deployment deployment, String reason) {
-    return Conditions.find(deployment.getStatus(), PROGRESSING)
+    return DeploymentConditions.find(deployment.getStatus(), PROGRESSING)
         .filter(condition -> condition.getReason().equals(reason));
   }
 }

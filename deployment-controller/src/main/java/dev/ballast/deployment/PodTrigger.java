@@ -7,54 +7,44 @@ import static dev.ballast.api.object.Kinds.REPLICA_SET;
 import dev.ballast.api.cache.Cache;
 import dev.ballast.api.cache.Caches;
 import dev.ballast.api.cache.Change;
-import dev.ballast.api.cache.SelectorIndex;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.object.ResourceType;
-import dev.ballast.api.object.Selector;
 import dev.ballast.api.queue.WorkQueue;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import javax.inject.Inject;
 
-/** Wakes a Deployment when its pods change, or when an orphan appears that it selects. */
-final class Triggers {
+/**
+ * Wakes a Deployment when its pods change. It is no {@code KeyMapper}, because how long a change
+ * may wait depends on the change.
+ */
+final class PodTrigger {
   /** How long a change waits for others to join it. */
   static final Duration FOLDING = Duration.ofMillis(30);
 
   /** A pod that has only just been made allows no step, so it waits for the rest of its batch. */
   private static final Duration FOLDING_NEW_PODS = Duration.ofMillis(300);
 
-  private final SelectorIndex selectors = new SelectorIndex();
   private final Cache<Metadata> sets;
-  private final Cache<Pod> pods;
+
   private final WorkQueue queue;
 
   // Each Deployment's first reconcile sees what happened before the first of them all.
   private volatile boolean armed;
 
   @Inject
-  Triggers(Caches caches, WorkQueue queue) {
-    this.sets = caches.of(DeploymentModule.SET_METADATA);
-    this.pods = caches.of(POD);
+  PodTrigger(Caches caches, WorkQueue queue) {
+    this.sets = caches.of(Rollouts.SET_METADATA);
     this.queue = queue;
-  }
-
-  void listen() {
-    pods.onChange(this::onPod);
-    sets.onChange(this::onSet);
+    caches.of(POD).onChange(this::onPod);
   }
 
   /** Must be called before a reconcile reads the caches. */
-  void follow(Key deployment, Selector selector) {
+  void arm() {
     armed = true;
-    selectors.put(deployment, selector);
-  }
-
-  void forget(Key deployment) {
-    selectors.remove(deployment);
   }
 
   private void onPod(Change<Pod> change) {
@@ -65,15 +55,8 @@ final class Triggers {
         owner(pod.metadata(), REPLICA_SET.type())
             .flatMap(sets::get)
             .flatMap(set -> owner(set, DEPLOYMENT.type()))
-            .ifPresent(deployment -> queue.addAfter(deployment, wait));
+            .ifPresent(deployment -> queue.fold(deployment, wait));
       }
-    }
-  }
-
-  private void onSet(Change<Metadata> change) {
-    Metadata set = change.after();
-    if (set != null && set.controller().isEmpty()) {
-      selectors.selecting(set.namespace(), set.labels()).forEach(queue::add);
     }
   }
 

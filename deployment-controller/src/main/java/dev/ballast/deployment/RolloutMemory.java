@@ -1,6 +1,7 @@
 package dev.ballast.deployment;
 
 import dev.ballast.api.workload.ReplicasAuthor;
+import dev.ballast.api.workload.ReplicasSource;
 import io.kubernetes.client.proto.V1Apps.Deployment;
 import io.kubernetes.client.proto.V1Apps.DeploymentStatus;
 import io.kubernetes.client.proto.V1Apps.ReplicaSet;
@@ -15,31 +16,43 @@ import org.jspecify.annotations.Nullable;
  * What one reconcile of a Deployment leaves for the next. It saves writes and sharpens timing; a
  * new leader starts without it. Reconciles of one Deployment never overlap, so it needs no lock.
  */
-final class Memory {
-  private final String uid;
+final class RolloutMemory {
+
   private final Map<String, Integer> owed = new HashMap<>();
   private Map<String, Integer> available = Map.of();
   private @Nullable DeploymentStatus published;
   private @Nullable DeploymentStatus computed;
   private @Nullable Instant waitingSince;
   private Optional<ReplicasAuthor> author = Optional.empty();
+  private ReplicasSource source = ReplicasSource.UNOWNED;
   private long authorGeneration = -1;
+  private String provenSet = "";
 
-  Memory(Deployment deployment) {
-    this.uid = deployment.getMetadata().getUid();
-  }
-
-  boolean isOf(Deployment deployment) {
-    return uid.equals(deployment.getMetadata().getUid());
-  }
-
-  /** Who set {@code replicas}. Managed fields are slow to read, so once for each generation. */
   Optional<ReplicasAuthor> author(Deployment deployment) {
+    readManagedFields(deployment);
+    return author;
+  }
+
+  ReplicasSource source(Deployment deployment) {
+    readManagedFields(deployment);
+    return source;
+  }
+
+  // They are slow to read, so once for each generation.
+  private void readManagedFields(Deployment deployment) {
     if (authorGeneration != deployment.getMetadata().getGeneration()) {
       author = ReplicasAuthor.of(deployment.getMetadata());
+      source = ReplicasSource.of(deployment.getMetadata());
       authorGeneration = deployment.getMetadata().getGeneration();
     }
-    return author;
+  }
+
+  /** Whether the current set has an available pod, or was seen to have one. */
+  boolean isProven(Rollout rollout) {
+    return rollout
+        .current()
+        .filter(it -> it.pods().available() > 0 || it.uid().equals(provenSet))
+        .isPresent();
   }
 
   /** See {@link Revision#owed}. The debt ends once the set's controller has seen its new size. */
@@ -96,6 +109,7 @@ final class Memory {
   void noteStatus(Rollout rollout, DeploymentStatus computed, DeploymentStatus published) {
     this.computed = computed.equals(published) ? published : computed;
     this.published = published;
+    rollout.current().filter(it -> it.pods().available() > 0).ifPresent(it -> provenSet = it.uid());
     Map<String, Integer> counts = new HashMap<>();
     for (Revision revision : rollout.revisions()) {
       int lasting = Math.min(revision.pods().available(), revision.size());
