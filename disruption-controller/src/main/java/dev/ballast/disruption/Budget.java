@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.object.Selector;
 import dev.ballast.api.object.Timestamps;
+import dev.ballast.support.Conditions;
 import io.kubernetes.client.proto.Meta.Condition;
 import io.kubernetes.client.proto.Meta.Time;
 import io.kubernetes.client.proto.V1Policy.PodDisruptionBudget;
@@ -36,8 +37,12 @@ record Budget(PodDisruptionBudgetStatus status, List<Trouble> troubles) {
   }
 
   static Budget of(
-      PodDisruptionBudget budget, Rule rule, Census census, Evicted evicted, Instant now) {
-    List<Trouble> troubles = new ArrayList<>(census.troubles());
+      PodDisruptionBudget budget,
+      Rule rule,
+      ExpectedPods expectation,
+      Evicted evicted,
+      Instant now) {
+    List<Trouble> troubles = new ArrayList<>(expectation.troubles());
     if (troubles.stream().anyMatch(Trouble::closes)) {
       return closed(budget, troubles, now);
     }
@@ -45,7 +50,7 @@ record Budget(PodDisruptionBudgetStatus status, List<Trouble> troubles) {
     Map<String, Time> pending = new HashMap<>();
     int healthy = 0;
     int expired = 0;
-    for (Pod pod : census.counted()) {
+    for (Pod pod : expectation.counted()) {
       if (pod.metadata().isDeleting()) {
         continue;
       }
@@ -63,12 +68,12 @@ record Budget(PodDisruptionBudgetStatus status, List<Trouble> troubles) {
     if (expired > 0) {
       troubles.add(Trouble.notDeleted(expired));
     }
-    int desired = rule.desiredHealthy(census.expected());
-    int allowed = census.expected() == 0 ? 0 : Math.max(0, healthy - desired);
+    int desired = rule.desiredHealthy(expectation.expected());
+    int allowed = expectation.expected() == 0 ? 0 : Math.max(0, healthy - desired);
     var status =
         budget.getStatus().toBuilder()
             .setObservedGeneration(budget.getMetadata().getGeneration())
-            .setExpectedPods(census.expected())
+            .setExpectedPods(expectation.expected())
             .setDesiredHealthy(desired)
             .setCurrentHealthy(healthy)
             .setDisruptionsAllowed(allowed)
@@ -118,19 +123,13 @@ record Budget(PodDisruptionBudgetStatus status, List<Trouble> troubles) {
 
   private static PodDisruptionBudgetStatus withCondition(
       PodDisruptionBudgetStatus.Builder status, String reason, String message, Instant now) {
-    Condition.Builder condition =
-        status.getConditionsBuilderList().stream()
-            .filter(it -> it.getType().equals(CONDITION))
-            .findFirst()
-            .orElseGet(() -> status.addConditionsBuilder().setType(CONDITION));
-    String truth = status.getDisruptionsAllowed() > 0 ? "True" : "False";
-    if (!condition.getStatus().equals(truth)) {
-      condition.setStatus(truth).setLastTransitionTime(Timestamps.of(now));
-    }
-    condition
-        .setReason(reason)
-        .setMessage(message)
-        .setObservedGeneration(status.getObservedGeneration());
-    return status.build();
+    var conditions =
+        Conditions.of(status.getConditionsList(), Condition.getDefaultInstance(), now)
+            .describe(
+                CONDITION, Conditions.status(status.getDisruptionsAllowed() > 0), reason, message)
+            .edit(
+                CONDITION,
+                it -> it.toBuilder().setObservedGeneration(status.getObservedGeneration()).build());
+    return status.clearConditions().addAllConditions(conditions.list()).build();
   }
 }

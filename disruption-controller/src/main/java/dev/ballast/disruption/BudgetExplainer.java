@@ -158,7 +158,7 @@ final class BudgetExplainer implements Explainer {
     }
     boolean unreadyMayGo =
         budget.getSpec().getUnhealthyPodEvictionPolicy().equals("AlwaysAllow")
-            || Shift.letsUnreadyPodsGo(status)
+            || StatusUrgency.letsUnreadyPodsGo(status)
             || status.getDisruptionsAllowed() > 0;
     if (!unreadyMayGo
         && pods.stream().anyMatch(pod -> pod.phase() == Pod.Phase.RUNNING && !pod.ready())) {

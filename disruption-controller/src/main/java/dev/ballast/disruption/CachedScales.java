@@ -45,7 +45,7 @@ final class CachedScales {
       Optional<Owner> deployment =
           metadata
               .controller()
-              .filter(it -> kind.equals(Kinds.REPLICA_SET) && it.is(Kinds.DEPLOYMENT.type()));
+              .filter(it -> kind.equals(Kinds.REPLICA_SET) && names(it, Kinds.DEPLOYMENT));
       return new Size(
           metadata.uid(), deployment.isPresent() ? 0 : replicas.applyAsInt(object), deployment);
     }
@@ -72,7 +72,7 @@ final class CachedScales {
    */
   Optional<Backing> of(String namespace, Owner owner, Consumer<String> aboutToRead) {
     for (Source<?> source : sources) {
-      if (!owner.is(source.kind().type())) {
+      if (!names(owner, source.kind())) {
         continue;
       }
       Size size = source.get(namespace, owner).orElse(null);
@@ -90,6 +90,14 @@ final class CachedScales {
 
   boolean mayBeStale() {
     return sources.stream().anyMatch(source -> source.cache().trouble().isPresent());
+  }
+
+  // References that were made before 1.16 still name the group that these two kinds had then.
+  private static boolean names(Owner owner, Kind<?> kind) {
+    return owner.is(kind.type())
+        || ((kind.equals(Kinds.REPLICA_SET) || kind.equals(Kinds.DEPLOYMENT))
+            && owner.apiVersion().startsWith("extensions/")
+            && owner.kind().equals(kind.type().kind()));
   }
 
   private static <T> Source<T> source(Caches caches, Kind<T> kind, ToIntFunction<T> replicas) {

@@ -4,6 +4,7 @@ import dev.ballast.api.Controller;
 import dev.ballast.api.ControllerModule;
 import dev.ballast.api.Flag;
 import dev.ballast.api.Permission;
+import dev.ballast.api.Term;
 import dev.ballast.api.command.Explainer;
 import dev.ballast.api.object.Kinds;
 import java.util.List;
@@ -33,7 +34,13 @@ public final class DisruptionModule implements ControllerModule {
             .mayOn(Kinds.BUDGET, "status", "update")
             .mayOn(Kinds.POD, "status", "patch")
             .may(new Permission("*", "*/scale", List.of("get")))
-            .runs(term -> DaggerDisruptionComponent.factory().create(term).reconciler()));
+            .runs(DisruptionModule::wire));
+  }
+
+  private static BudgetReconciler wire(Term term) {
+    DisruptionComponent component = DaggerDisruptionComponent.factory().create(term);
+    component.staleTargets().addTo(term.loops());
+    return component.reconciler();
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Owner;
 import dev.ballast.api.object.Pod;
 import dev.ballast.disruption.RemoteScales.Reading;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +36,7 @@ final class Owners {
     this.dependents = dependents;
   }
 
-  Scales behind(Key budget, List<Pod> pods) {
+  Scales behind(Key budget, List<Pod> pods, Instant now) {
     Set<Owner> owners = new HashSet<>();
     pods.forEach(pod -> pod.metadata().controller().ifPresent(owners::add));
     Set<String> uids = new HashSet<>();
@@ -60,7 +61,7 @@ final class Owners {
     for (var answer : asked.entrySet()) {
       Reading reading = answer.getValue().join();
       backings.put(answer.getKey(), reading.backing());
-      again = again.or(reading.again());
+      again = again.or(Result.againAt(now.plus(reading.recheck())));
     }
     dependents.retain(budget, uids).forEach(remote::forget);
     return new Scales(backings, again);

@@ -1,15 +1,12 @@
 package dev.ballast.disruption;
 
-import dev.ballast.api.Result;
 import dev.ballast.api.cache.Cache;
-import dev.ballast.api.cache.Caches;
 import dev.ballast.api.client.ApiException;
 import dev.ballast.api.client.Catalog;
 import dev.ballast.api.client.Discovery;
 import dev.ballast.api.client.Reader;
 import dev.ballast.api.client.Scale;
 import dev.ballast.api.object.Key;
-import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Owner;
 import dev.ballast.api.object.ResourceType;
@@ -40,30 +37,30 @@ final class RemoteScales {
 
   private final Discovery discovery;
   private final Reader reader;
-  private final Caches caches;
+  private final OwnerWatches watches;
   private final Dependents dependents;
   private final InstantSource clock;
-  private final Map<ResourceType, Cache<Metadata>> watches = new ConcurrentHashMap<>();
+
   private final Map<String, CompletableFuture<Reading>> readings = new ConcurrentHashMap<>();
 
   /**
    * One answer.
    *
    * @param stands whether it can still be used
-   * @param again when to ask again though nothing is seen to change
+   * @param recheck how soon to look again though nothing is seen to change
    */
-  record Reading(Backing backing, BooleanSupplier stands, Result again) {}
+  record Reading(Backing backing, BooleanSupplier stands, Duration recheck) {}
 
   @Inject
   RemoteScales(
       Discovery discovery,
       Reader reader,
-      Caches caches,
+      OwnerWatches watches,
       Dependents dependents,
       InstantSource clock) {
     this.discovery = discovery;
     this.reader = reader;
-    this.caches = caches;
+    this.watches = watches;
     this.dependents = dependents;
     this.clock = clock;
   }
@@ -88,7 +85,9 @@ final class RemoteScales {
         answer.thenAcceptBoth(
             reading,
             (given, real) -> {
-              if (!given.equals(real) || !real.stands().getAsBoolean()) {
+              if (!readings.containsKey(owner.uid())) {
+                watches.release(owner.uid()); // It was forgotten while it was being read.
+              } else if (!given.equals(real) || !real.stands().getAsBoolean()) {
                 dependents.wake(owner.uid());
               }
             });
@@ -97,6 +96,8 @@ final class RemoteScales {
 
   void forget(String uid) {
     readings.remove(uid);
+    watches.release(uid);
+    dependents.wake(uid); // Another budget may have just come to rest on it.
   }
 
   private CompletableFuture<Reading> start(String namespace, Owner owner) {
@@ -111,24 +112,27 @@ final class RemoteScales {
             .find(owner.apiVersion(), owner.kind())
             .or(() -> discovery.refresh().find(owner.apiVersion(), owner.kind()));
     if (entry.isEmpty()) {
-      return polled(unknown(owner, "the server does not offer that kind"), POLL);
+      return unwatched(owner, unknown(owner, "the server does not offer that kind"), POLL);
     }
     if (!entry.get().subresources().contains("scale")) {
-      return polled(new Backing.Unscalable(owner.kind()), REDISCOVER);
+      return unwatched(owner, new Backing.Unscalable(owner.kind()), REDISCOVER);
     }
     ResourceType type = entry.get().type();
     var key = new Key(type.namespaced() ? namespace : "", owner.name());
-    Cache<Metadata> watch = watches.computeIfAbsent(type, this::watch);
-    Optional<String> version = watch.get(key).map(Metadata::version);
+    Optional<String> version = watches.of(type).flatMap(it -> it.get(key)).map(Metadata::version);
     Backing backing = scale(type, key, owner);
-    // Where the watch and the server disagree on whether the owner exists, no change may follow.
-    if (watch.trouble().isPresent() || version.isPresent() != (backing instanceof Backing.Scaled)) {
+    if (!(backing instanceof Backing.Scaled)) {
+      return unwatched(owner, backing, POLL);
+    }
+    Cache<Metadata> watch = watches.hold(owner.uid(), type);
+    if (watch.trouble().isPresent() || version.isEmpty()) {
       return polled(backing, POLL);
     }
+    // A watch that breaks, as when its API is removed, tells no listener.
     return new Reading(
         backing,
         () -> watch.trouble().isEmpty() && watch.get(key).map(Metadata::version).equals(version),
-        Result.done());
+        REDISCOVER);
   }
 
   private Backing scale(ResourceType type, Key key, Owner owner) {
@@ -145,16 +149,14 @@ final class RemoteScales {
     return Backing.Unknown.missing(owner.kind(), owner.name());
   }
 
-  private Cache<Metadata> watch(ResourceType type) {
-    Cache<Metadata> cache = caches.of(Kind.metadataOnly(type));
-    cache.onChange(change -> dependents.wake(change.latest().uid()));
-    return cache;
+  private Reading unwatched(Owner owner, Backing backing, Duration period) {
+    watches.release(owner.uid());
+    return polled(backing, period);
   }
 
   private Reading polled(Backing backing, Duration period) {
     Instant now = clock.instant();
-    return new Reading(
-        backing, () -> clock.instant().isBefore(now.plus(REUSE)), Result.againAt(now.plus(period)));
+    return new Reading(backing, () -> clock.instant().isBefore(now.plus(REUSE)), period);
   }
 
   private static Backing unknown(Owner owner, String problem) {

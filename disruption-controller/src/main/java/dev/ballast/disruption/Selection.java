@@ -76,7 +76,7 @@ final class Selection {
       if (mayTighten(change, owner -> dependents.rests(budget, owner.uid()))) {
         queue.add(budget);
       } else {
-        queue.addAfter(budget, FOLDING);
+        queue.fold(budget, FOLDING);
       }
     }
     if (before != null && !before.metadata().labels().equals(labels)) {

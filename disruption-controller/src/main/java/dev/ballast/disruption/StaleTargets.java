@@ -1,49 +1,55 @@
 package dev.ballast.disruption;
 
+import dev.ballast.api.Loops;
+import dev.ballast.api.Reconciler;
+import dev.ballast.api.Result;
 import dev.ballast.api.cache.Cache;
 import dev.ballast.api.cache.Caches;
-import dev.ballast.api.cache.Change;
 import dev.ballast.api.client.ApiException;
 import dev.ballast.api.client.Patch;
 import dev.ballast.api.client.Writer;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Pod;
-import dev.ballast.api.queue.RateLimiter;
-import java.time.Duration;
+import dev.ballast.api.queue.WorkQueue;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import javax.inject.Inject;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/**
- * Sets a pod's {@code DisruptionTarget} condition to false when no deletion has followed it. Such
- * pods are rare, and each has a virtual thread that sleeps until it is due.
- */
-final class StaleTargets {
-  private static final Logger LOG = LoggerFactory.getLogger(StaleTargets.class);
-
+/** Sets a pod's {@code DisruptionTarget} condition to false when no deletion has followed it. */
+final class StaleTargets implements Reconciler<Key> {
   private final Cache<Pod> pods;
   private final Writer writer;
   private final InstantSource clock;
-  private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
-  private final RateLimiter retries =
-      RateLimiter.exponential(Duration.ofMillis(100), Duration.ofMinutes(1));
 
   @Inject
   StaleTargets(Caches caches, Writer writer, InstantSource clock) {
     this.pods = caches.of(Kinds.POD);
     this.writer = writer;
     this.clock = clock;
-    pods.onChange(this::notice);
+  }
+
+  /** Adds its loop. Such pods are rare, so only they are queued. */
+  void addTo(Loops loops) {
+    WorkQueue queue = loops.keyed("stale_pod_disruption", this);
+    pods.onChange(change -> {
+      Optional<Instant> due = dueAt(change.after());
+      if (due.isPresent() && !due.equals(dueAt(change.before()))) {
+        queue.add(change.latest().metadata().key());
+      }
+    });
+  }
+
+  @Override
+  public Result reconcile(Key key) {
+    return pods.get(key)
+        .flatMap(pod -> dueAt(pod).map(due -> clearIfDue(pod, due)))
+        .orElse(Result.done());
   }
 
   /** When the pod's condition goes stale; empty if it has none, or a kubelet is acting on it. */
@@ -55,49 +61,18 @@ final class StaleTargets {
         .map(it -> it.since().plus(Budget.EVICTION_TIMEOUT));
   }
 
-  synchronized void stop() {
-    threads.shutdownNow();
-  }
-
-  private void notice(Change<Pod> change) {
-    Optional<Instant> due = dueAt(change.after());
-    if (due.isPresent() && !due.equals(dueAt(change.before()))) {
-      follow(change.latest().metadata().key(), due.get());
+  private Result clearIfDue(Pod pod, Instant due) {
+    if (clock.instant().isBefore(due)) {
+      return Result.againAt(due);
     }
-  }
-
-  private synchronized void follow(Key key, Instant due) {
-    if (!threads.isShutdown()) {
-      threads.execute(() -> clearWhenDue(key, due));
-    }
-  }
-
-  private void clearWhenDue(Key key, Instant due) {
     try {
-      Duration wait = clock.instant().until(due);
-      do {
-        Thread.sleep(wait);
-        wait = retries.next(key);
-      } while (!clear(key, due));
-    } catch (InterruptedException _) {
-      // The term has ended, and the next one finds the pod again.
-    } finally {
-      retries.forget(key);
-    }
-  }
-
-  /** Returns whether the condition that was due at {@code due} is dealt with. */
-  private boolean clear(Key key, Instant due) {
-    Optional<Pod> pod = pods.get(key).filter(it -> dueAt(it).equals(Optional.of(due)));
-    try {
-      pod.ifPresent(it -> writer.patch(Kinds.POD, key, cleared(it)));
-      return true;
+      writer.patch(Kinds.POD, pod.metadata().key(), cleared(pod));
     } catch (ApiException e) {
-      if (!e.isNotFound() && !e.isConflict() && !threads.isShutdown()) {
-        LOG.warn("Cannot clear the stale DisruptionTarget of pod {}: {}", key, e.getMessage());
+      if (!e.isNotFound()) {
+        throw e;
       }
-      return e.isNotFound();
     }
+    return Result.done();
   }
 
   private Patch cleared(Pod pod) {

@@ -3,34 +3,30 @@ package dev.ballast.disruption;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.ballast.api.Events;
-import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kinds;
 import io.kubernetes.client.proto.V1Policy.PodDisruptionBudget;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import javax.inject.Inject;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sends an event when a trouble appears, and none while it lasts. A trouble that comes and goes
- * with short-lived pods is sent at most twice in ten minutes.
+ * Sends an event when one budget's trouble appears, and none while it lasts. A trouble that comes
+ * and goes with short-lived pods is sent at most twice in ten minutes.
  */
 final class Warnings {
   private static final Duration WINDOW = Duration.ofMinutes(10);
   private static final int PER_WINDOW = 2;
 
   private final Events events;
-  private final Map<Key, Known> known = new ConcurrentHashMap<>();
-
-  private record Known(String uid, Set<String> causes, List<Sent> recent) {}
+  private final List<Sent> recent = new ArrayList<>();
+  private @Nullable Set<String> lastCauses;
 
   private record Sent(String cause, Instant time) {}
 
-  @Inject
   Warnings(Events events) {
     this.events = events;
   }
@@ -41,29 +37,20 @@ final class Warnings {
    * @param settled whether its status was already right. If it is so at first sight, the last
    *     manager saw these troubles and has reported them.
    */
-  void report(
-      Key key, PodDisruptionBudget budget, List<Trouble> troubles, boolean settled, Instant now) {
-    String uid = budget.getMetadata().getUid();
+  void report(PodDisruptionBudget budget, List<Trouble> troubles, boolean settled, Instant now) {
+
     Set<String> causes = troubles.stream().map(Warnings::identity).collect(toUnmodifiableSet());
-    Known last = known.get(key);
-    if (last == null || !last.uid().equals(uid)) {
-      last = new Known(uid, settled ? causes : Set.of(), List.of());
-    }
-    List<Sent> recent = new ArrayList<>(last.recent());
+    Set<String> known = Objects.requireNonNullElse(lastCauses, settled ? causes : Set.of());
     recent.removeIf(sent -> sent.time().plus(WINDOW).isBefore(now));
     for (Trouble trouble : troubles) {
       String cause = identity(trouble);
-      if (!last.causes().contains(cause)
+      if (!known.contains(cause)
           && recent.stream().filter(sent -> sent.cause().equals(cause)).count() < PER_WINDOW) {
         recent.add(new Sent(cause, now));
         send(budget, trouble);
       }
     }
-    known.put(key, new Known(uid, causes, List.copyOf(recent)));
-  }
-
-  void forget(Key key) {
-    known.remove(key);
+    lastCauses = causes;
   }
 
   private void send(PodDisruptionBudget budget, Trouble trouble) {

@@ -71,11 +71,12 @@ class BudgetTest {
   void underUpstreamsRuleAJobsPodClosesTheBudget() {
     var budget = budget("max 1").build();
     Rule rule = Rule.of(budget.getSpec());
-    Census census =
-        Census.of(rule, all(ready("set", 4), ready("job", 1)), BudgetTest::jobOrDeployment, false);
+    ExpectedPods expectation =
+        ExpectedPods.of(
+            rule, all(ready("set", 4), ready("job", 1)), BudgetTest::jobOrDeployment, false);
 
     assertThat(
-            Budget.syncFailure(Budget.of(budget, rule, census, Evicted.NONE, NOW).status())
+            Budget.syncFailure(Budget.of(budget, rule, expectation, Evicted.NONE, NOW).status())
                 .orElseThrow())
         .endsWith("Job job: no scale subresource");
   }
@@ -139,7 +140,7 @@ class BudgetTest {
     budget.setStatus(assess(budget.build(), ready("set", pods), scale(scale), NOW).status());
     var next = assess(budget.build(), ready("set", nextPods), scale(nextScale), NOW).status();
 
-    assertThat(new Shift(budget.getStatus(), next).pace()).as(what).isEqualTo(pace);
+    assertThat(new StatusUrgency(budget.getStatus(), next).pace()).as(what).isEqualTo(pace);
   }
 
   private static Backing jobOrDeployment(Owner owner) {

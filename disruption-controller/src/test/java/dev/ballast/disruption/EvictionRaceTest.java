@@ -128,10 +128,10 @@ class EvictionRaceTest {
 
     void reconcile(boolean deferredWriteIsDue) {
       Rule rule = Rule.of(cachedBudget.getSpec());
-      Census census = Census.of(rule, cachedPods, Samples.scale(size), true);
+      ExpectedPods expectation = ExpectedPods.of(rule, cachedPods, Samples.scale(size), true);
       evicted = evicted.plus(cachedBudget.getStatus(), now);
-      var status = Budget.of(cachedBudget, rule, census, evicted, now).status();
-      Pace pace = new Shift(cachedBudget.getStatus(), status).pace();
+      var status = Budget.of(cachedBudget, rule, expectation, evicted, now).status();
+      Pace pace = new StatusUrgency(cachedBudget.getStatus(), status).pace();
       if (inFlight == null && (pace == Pace.URGENT || pace == Pace.NOW || deferredWriteIsDue)) {
         inFlight = cachedBudget.toBuilder().setStatus(status).build();
       }

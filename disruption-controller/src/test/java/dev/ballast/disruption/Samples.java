@@ -62,7 +62,7 @@ final class Samples {
   static Budget assess(
       PodDisruptionBudget budget, List<Pod> pods, Function<Owner, Backing> backings, Instant now) {
     Rule rule = Rule.of(budget.getSpec());
-    return Budget.of(budget, rule, Census.of(rule, pods, backings, true), Evicted.NONE, now);
+    return Budget.of(budget, rule, ExpectedPods.of(rule, pods, backings, true), Evicted.NONE, now);
   }
 
   static Function<Owner, Backing> scale(int replicas) {

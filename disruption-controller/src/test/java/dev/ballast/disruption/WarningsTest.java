@@ -6,7 +6,6 @@ import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.mockingDetails;
 
 import dev.ballast.api.Events;
-import dev.ballast.api.object.Key;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -42,11 +41,7 @@ class WarningsTest {
 
   private void report(int second, boolean settled, Trouble... troubles) {
     warnings.report(
-        new Key("ns", "web"),
-        Samples.budget("max 0").build(),
-        List.of(troubles),
-        settled,
-        NOW.plusSeconds(second));
+        Samples.budget("max 0").build(), List.of(troubles), settled, NOW.plusSeconds(second));
   }
 
   private int sent() {

@@ -94,6 +94,27 @@ class BudgetOwnersIT {
   }
 
   @Test
+  void ownersInTheGroupExtensionsAreTodaysDeploymentsAndReplicaSets() {
+    Json deployment = cluster.create(Manifest.deployment("web", 3));
+    Json set =
+        cluster.create(
+            Manifest.replicaSet("web-1", 1)
+                .with("metadata.ownerReferences", inExtensions("Deployment", deployment)));
+    cluster.create(
+        Manifest.pod("old", "web")
+            .with("metadata.ownerReferences", inExtensions("ReplicaSet", set)));
+
+    cluster.run(new DisruptionModule());
+
+    awaitNumbers(3, 0);
+  }
+
+  private static List<Owner> inExtensions(String kind, Json object) {
+    Metadata owner = Metadata.of(object);
+    return List.of(new Owner("extensions/v1beta1", kind, owner.name(), owner.uid(), true, true));
+  }
+
+  @Test
   void aJobsPodIsLeftOutUnlessTheFlagRestoresUpstreamsRule() {
     createWithPods(Manifest.replicaSet("web", 2), 2);
     createWithPods(

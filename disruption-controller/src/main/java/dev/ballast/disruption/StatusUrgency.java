@@ -4,7 +4,7 @@ import dev.ballast.api.client.Pace;
 import io.kubernetes.client.proto.V1Policy.PodDisruptionBudgetStatus;
 
 /** What a new status means to the eviction API, and so how soon it is written. */
-record Shift(PodDisruptionBudgetStatus before, PodDisruptionBudgetStatus after) {
+record StatusUrgency(PodDisruptionBudgetStatus before, PodDisruptionBudgetStatus after) {
   Pace pace() {
     if (allowsMore(before, after)) {
       return Pace.URGENT;

@@ -17,16 +17,16 @@ import java.util.function.Function;
  *
  * @param counted the selected pods that may count as healthy
  */
-record Census(int expected, List<Pod> counted, List<Trouble> troubles) {
-  static Census of(
+record ExpectedPods(int expected, List<Pod> counted, List<Trouble> troubles) {
+  static ExpectedPods of(
       Rule rule, List<Pod> pods, Function<Owner, Backing> backings, boolean ignoreUnscalable) {
     return rule.needsScale()
         ? ofOwners(pods, backings, ignoreUnscalable)
-        : new Census(rule instanceof Rule.Neither ? 0 : pods.size(), pods, List.of());
+        : new ExpectedPods(rule instanceof Rule.Neither ? 0 : pods.size(), pods, List.of());
   }
 
   /** Adds up the scale of the pods' workloads, each once. */
-  private static Census ofOwners(
+  private static ExpectedPods ofOwners(
       List<Pod> pods, Function<Owner, Backing> backings, boolean ignoreUnscalable) {
     Map<String, Integer> scales = new HashMap<>();
     Map<String, Integer> unscalable = new TreeMap<>();
@@ -62,7 +62,7 @@ record Census(int expected, List<Pod> counted, List<Trouble> troubles) {
       troubles.add(Trouble.unmanaged(unmanaged));
     }
     long expected = scales.values().stream().mapToLong(Integer::longValue).sum();
-    return new Census(Math.clamp(expected, 0, Integer.MAX_VALUE), counted, troubles);
+    return new ExpectedPods(Math.clamp(expected, 0, Integer.MAX_VALUE), counted, troubles);
   }
 
   private record Problem(String kind, String text) {
