@@ -53,7 +53,7 @@ final class AutoscalerExplainer implements Explainer {
   public List<Explanation.Line> concerning(
       Evidence evidence, ResourceType type, Key workload, Map<String, String> podLabels) {
     return evidence.list(Kinds.AUTOSCALER, workload.namespace()).stream()
-        .filter(autoscaler -> TargetRef.of(autoscaler).equals(TargetRef.of(type, workload)))
+        .filter(it -> TargetRef.of(it).is(type) && TargetRef.of(it).key().equals(workload))
         .map(AutoscalerExplainer::summary)
         .toList();
   }

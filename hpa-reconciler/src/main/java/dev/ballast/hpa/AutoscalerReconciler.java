@@ -20,14 +20,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import javax.inject.Inject;
 
 /**
- * Keeps each autoscaler's turn, carries out its verdicts and publishes its status. A reconcile out
+ * Keeps each autoscaler's turn, carries out its outcomes and publishes its status. A reconcile out
  * of turn, as after a write of the status, reads no metrics and scales nothing.
  */
 final class AutoscalerReconciler implements Reconciler<HorizontalPodAutoscaler> {
   private static final Duration POLL = Duration.ofMillis(500);
 
-  private final Map<Key, Progress> tracked = new ConcurrentHashMap<>();
-  private final Looks looks;
+  private final Map<Key, AutoscalerState> tracked = new ConcurrentHashMap<>();
+  private final MetricsEvaluator evaluator;
   private final Restorer restorer;
   private final Targets targets;
   private final Guard guard;
@@ -39,7 +39,7 @@ final class AutoscalerReconciler implements Reconciler<HorizontalPodAutoscaler> 
 
   @Inject
   AutoscalerReconciler(
-      Looks looks,
+      MetricsEvaluator evaluator,
       Restorer restorer,
       Targets targets,
       Guard guard,
@@ -48,7 +48,7 @@ final class AutoscalerReconciler implements Reconciler<HorizontalPodAutoscaler> 
       Writer writer,
       Events events,
       InstantSource clock) {
-    this.looks = looks;
+    this.evaluator = evaluator;
     this.restorer = restorer;
     this.targets = targets;
     this.guard = guard;
@@ -62,43 +62,43 @@ final class AutoscalerReconciler implements Reconciler<HorizontalPodAutoscaler> 
   @Override
   public Result reconcile(HorizontalPodAutoscaler autoscaler) {
     Key key = Kinds.AUTOSCALER.metadata(autoscaler).key();
-    Progress progress = track(key, autoscaler);
+    AutoscalerState state = track(key, autoscaler);
     Optional<Target> restored = restorer.restoreIfDue(key, autoscaler);
-    if (cadence.isDue(progress.turn, clock.instant())) {
-      looks
-          .advance(key, autoscaler, progress, restored)
-          .ifPresent(finding -> conclude(key, autoscaler, progress, finding));
+    if (cadence.isDue(state.turn, clock.instant())) {
+      evaluator
+          .advance(key, autoscaler, state, restored)
+          .ifPresent(finding -> conclude(key, autoscaler, state, finding));
     }
-    publish(autoscaler, progress);
-    return next(progress).or(guard.nextRestore(TargetRef.of(autoscaler)));
+    publish(autoscaler, state);
+    return next(state).or(guard.nextRestore(TargetRef.of(autoscaler)));
   }
 
-  private Result next(Progress progress) {
-    Progress.Look look = progress.look;
+  private Result next(AutoscalerState state) {
+    AutoscalerState.Look look = state.look;
     if (look == null) {
-      return Result.againAt(progress.turn.due());
+      return Result.againAt(state.turn.due());
     }
     return look.replies().isDone() ? Result.againAt(clock.instant().plus(POLL)) : Result.done();
   }
 
-  private Progress track(Key key, HorizontalPodAutoscaler autoscaler) {
+  private AutoscalerState track(Key key, HorizontalPodAutoscaler autoscaler) {
     Instant now = clock.instant();
-    Progress progress = tracked.get(key);
-    if (progress == null || !hasSameTarget(progress.declared, autoscaler)) {
+    AutoscalerState state = tracked.get(key);
+    if (state == null || !hasSameTarget(state.declared, autoscaler)) {
       HorizontalPodAutoscalerStatus status = autoscaler.getStatus();
       Cadence.Turn turn =
-          progress == null && status.getConditionsCount() > 0
+          state == null && status.getConditionsCount() > 0
               ? cadence.takenOver(Timestamps.read(status.getLastScaleTime()), now)
               : cadence.atOnce(now);
       forget(key);
-      progress = new Progress(autoscaler, turn);
-      tracked.put(key, progress);
-    } else if (!progress.declared.getSpec().equals(autoscaler.getSpec())) {
-      progress.declared = autoscaler;
-      progress.turn = cadence.atOnce(now);
-      progress.look = null;
+      state = new AutoscalerState(autoscaler, turn);
+      tracked.put(key, state);
+    } else if (!state.declared.getSpec().equals(autoscaler.getSpec())) {
+      state.declared = autoscaler;
+      state.turn = cadence.atOnce(now);
+      state.look = null;
     }
-    return progress;
+    return state;
   }
 
   private static boolean hasSameTarget(
@@ -108,51 +108,48 @@ final class AutoscalerReconciler implements Reconciler<HorizontalPodAutoscaler> 
   }
 
   private void conclude(
-      Key key, HorizontalPodAutoscaler autoscaler, Progress progress, Looks.Finding finding) {
-    progress.look = null;
-    Verdict verdict = finding.verdict();
+      Key key,
+      HorizontalPodAutoscaler autoscaler,
+      AutoscalerState state,
+      MetricsEvaluator.Finding finding) {
+    state.look = null;
+    ScaleOutcome outcome = finding.outcome();
     boolean mayHaveScaled = false;
-    if (verdict.rescales()) {
+    if (outcome.rescales()) {
       Target target = finding.target().orElseThrow();
-      int desired = verdict.desired().orElseThrow();
+      int desired = outcome.desired().orElseThrow();
       try {
-        guard.expect(target, desired);
+
         if (targets.resize(target, desired).isEmpty()) {
-          // The verdict was about a size that the target no longer has.
-          progress.turn = cadence.atOnce(clock.instant().plus(POLL));
+          // The outcome was about a size that the target no longer has.
+          state.turn = cadence.atOnce(clock.instant().plus(POLL));
           return;
         }
-        progress.history = progress.history.scaled(desired - target.replicas(), clock.instant());
-        events.normal(Kinds.AUTOSCALER, autoscaler, "SuccessfulRescale", verdict.announcement());
-        verdict = verdict.carriedOut();
+        state.history = state.history.scaled(desired - target.replicas(), clock.instant());
+        events.normal(Kinds.AUTOSCALER, autoscaler, "SuccessfulRescale", outcome.announcement());
+        outcome = outcome.carriedOut();
         mayHaveScaled = true;
       } catch (ApiException e) {
-        verdict = verdict.refused(e.getMessage());
+        outcome = outcome.refused(e.getMessage());
         mayHaveScaled = e.isTransient();
       }
     }
     Instant now = clock.instant();
-    if (mayHaveScaled) {
-      progress.turn = cadence.afterScaling(now);
-    } else if (verdict.warnings().isEmpty() && looks.mayBeBrisk(autoscaler)) {
-      progress.turn = cadence.briskTick(key.namespace(), now);
-    } else {
-      progress.turn = cadence.tick(key.namespace(), now);
-    }
-    verdict
+    state.turn = mayHaveScaled ? cadence.afterScaling(now) : cadence.tick(key.namespace(), now);
+    outcome
         .warnings()
         .forEach(it -> events.warning(Kinds.AUTOSCALER, autoscaler, it.reason(), it.message()));
 
-    var old = Objects.requireNonNullElse(progress.unwritten, autoscaler.getStatus());
-    var status = Statuses.after(old, verdict, progress.said, now);
+    var old = Objects.requireNonNullElse(state.unwritten, autoscaler.getStatus());
+    var status = Statuses.after(old, outcome, state.said, now);
     long generation = autoscaler.getMetadata().getGeneration();
-    progress.unwritten =
+    state.unwritten =
         generation > 0 ? status.toBuilder().setObservedGeneration(generation).build() : status;
-    progress.said = verdict.conditions();
+    state.said = outcome.conditions();
   }
 
-  private void publish(HorizontalPodAutoscaler autoscaler, Progress progress) {
-    HorizontalPodAutoscalerStatus status = progress.unwritten;
+  private void publish(HorizontalPodAutoscaler autoscaler, AutoscalerState state) {
+    HorizontalPodAutoscalerStatus status = state.unwritten;
     if (status == null) {
       return;
     }
@@ -166,15 +163,15 @@ final class AutoscalerReconciler implements Reconciler<HorizontalPodAutoscaler> 
                     pace))
             .orElse(autoscaler);
     if (!stored.equals(autoscaler) || Statuses.pace(stored.getStatus(), status).isEmpty()) {
-      progress.unwritten = null;
+      state.unwritten = null;
     }
   }
 
   @Override
   public void forget(Key key) {
-    Progress progress = tracked.remove(key);
-    if (progress != null) {
-      looks.forget(key, progress.declared);
+    AutoscalerState state = tracked.remove(key);
+    if (state != null) {
+      evaluator.forget(key, state.declared);
     }
   }
 

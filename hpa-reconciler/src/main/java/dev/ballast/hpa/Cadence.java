@@ -1,6 +1,5 @@
 package dev.ballast.hpa;
 
-import dev.ballast.api.GoDuration;
 import java.time.Duration;
 import java.time.Instant;
 import javax.inject.Inject;
@@ -11,7 +10,7 @@ import javax.inject.Inject;
  */
 final class Cadence {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
-  private static final Duration DEFAULT_PERIOD = GoDuration.parse(Settings.PERIOD.fallback());
+
   private static final Duration MOMENT = Duration.ofMillis(200);
 
   /**
@@ -31,17 +30,8 @@ final class Cadence {
 
   /** The namespace's next tick. */
   Turn tick(String namespace, Instant now) {
-    return tick(namespace, period.toMillis(), now);
-  }
-
-  /** The next tick, or one between two. A period that an operator chose is kept as it is. */
-  Turn briskTick(String namespace, Instant now) {
-    int ticks = period.equals(DEFAULT_PERIOD) ? Sharing.BRISK_TICKS : 1;
-    return tick(namespace, period.toMillis() / ticks, now);
-  }
-
-  private Turn tick(String namespace, long millis, Instant now) {
-    long phase = Math.unsignedMultiplyHigh(namespace.hashCode() * GOLDEN_RATIO, period.toMillis());
+    long millis = period.toMillis();
+    long phase = Math.unsignedMultiplyHigh(namespace.hashCode() * GOLDEN_RATIO, millis);
     Instant due =
         Instant.ofEpochMilli(
             now.toEpochMilli() + millis - Math.floorMod(now.toEpochMilli() - phase, millis));

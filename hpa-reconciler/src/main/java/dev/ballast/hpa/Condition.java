@@ -1,5 +1,6 @@
 package dev.ballast.hpa;
 
+import dev.ballast.support.Conditions;
 import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscalerCondition;
 import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscalerStatus;
 import java.util.Optional;
@@ -58,10 +59,7 @@ record Condition(String type, boolean holds, String reason, String message) {
   }
 
   static Optional<Condition> in(HorizontalPodAutoscalerStatus status, String type) {
-    return status.getConditionsList().stream()
-        .filter(it -> it.getType().equals(type))
-        .findFirst()
-        .map(Condition::of);
+    return Conditions.find(status.getConditionsList(), type).map(Condition::of);
   }
 
   static Condition of(HorizontalPodAutoscalerCondition model) {

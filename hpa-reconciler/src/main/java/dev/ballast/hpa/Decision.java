@@ -4,8 +4,8 @@ import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscaler;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A verdict from metrics, and the history after it. */
-record Decision(Verdict verdict, History history) {
+/** An outcome from metrics, and the history after it. */
+record Decision(ScaleOutcome outcome, History history) {
   static Decision of(
       HorizontalPodAutoscaler autoscaler,
       int current,
@@ -16,7 +16,7 @@ record Decision(Verdict verdict, History history) {
     Optional<Warning> obstacle = demand.obstacle(current);
     if (obstacle.isPresent()) {
       return new Decision(
-          Verdict.inactive(current, obstacle.get(), demand.statuses(), demand.faults()), past);
+          ScaleOutcome.inactive(current, obstacle.get(), demand.statuses(), demand.faults()), past);
     }
     var behavior = new Behavior(autoscaler.getSpec(), settings.downscaleWindow());
     History history = past;
@@ -27,7 +27,7 @@ record Decision(Verdict verdict, History history) {
     }
     Behavior.Step step = behavior.step(current, demand.replicas(), history, now);
     return new Decision(
-        Verdict.byMetrics(current, demand, step),
+        ScaleOutcome.byMetrics(current, demand, step),
         history.proposed(demand.replicas(), behavior.memory(), now));
   }
 

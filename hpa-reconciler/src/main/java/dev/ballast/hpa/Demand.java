@@ -43,7 +43,7 @@ record Demand(int replicas, String leader, List<MetricStatus> statuses, List<War
         Proposal proposal =
             metric.isPerPod()
                 ? new PerPodArithmetic(metric, tolerance)
-                    .propose(census(metric, pods, samples, settings, now), scale.replicas())
+                    .propose(groups(metric, pods, samples, settings, now), scale.replicas())
                 : new TotalArithmetic(metric, tolerance).propose(total(samples), scale, pods);
         statuses.add(metric.status(proposal.value()));
         samples.doubt().ifPresent(doubt -> faults.add(fault(metric, doubt)));
@@ -98,13 +98,13 @@ record Demand(int replicas, String leader, List<MetricStatus> statuses, List<War
     return samples;
   }
 
-  private static Census census(
+  private static PodGroups groups(
       Metric metric, List<Pod> pods, Samples samples, Settings settings, Instant now) {
-    Census census = Census.of(metric, pods, samples, settings, now);
-    if (census.measured().isEmpty()) {
+    PodGroups groups = PodGroups.of(metric, pods, samples, settings, now);
+    if (groups.measured().isEmpty()) {
       throw new MetricException("no pod has been ready for long enough to have a sample");
     }
-    return census;
+    return groups;
   }
 
   private static long total(Samples samples) {

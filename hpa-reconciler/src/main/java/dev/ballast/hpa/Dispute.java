@@ -1,6 +1,5 @@
 package dev.ballast.hpa;
 
-import dev.ballast.api.workload.ReplicasAuthor;
 import dev.ballast.api.workload.ReplicasGuard;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,12 +8,14 @@ import java.time.Instant;
  * A cut that the guard has refused.
  *
  * @param workload the workload, as its controller last showed it
+ * @param manager whose manifest made the cut
  * @param since when the hold began
  * @param restoreAt when next to try putting the size back
  * @param obstacle why the last try failed
  */
 record Dispute(
     ReplicasGuard.Workload workload,
+    String manager,
     Phase phase,
     Instant since,
     Instant restoreAt,
@@ -34,13 +35,13 @@ record Dispute(
     CONCEDED
   }
 
-  static Dispute open(ReplicasGuard.Workload workload, Instant now) {
+  static Dispute open(ReplicasGuard.Workload workload, String manager, Instant now) {
     return new Dispute(
-        workload, Phase.HELD, now, now.plus(GRACE), "the autoscaler did not get to it");
+        workload, manager, Phase.HELD, now, now.plus(GRACE), "the autoscaler did not get to it");
   }
 
   /** The dispute once the controller shows {@code seen}, which is again a refused cut. */
-  Dispute reviewed(ReplicasGuard.Workload seen, Instant now) {
+  Dispute reviewed(ReplicasGuard.Workload seen, String by, Instant now) {
     boolean over =
         switch (phase) {
           case HELD -> false;
@@ -49,29 +50,26 @@ record Dispute(
           case CONCEDED -> seen.replicas() != workload.replicas();
         };
     if (over) {
-      return open(seen, now);
+      return open(seen, by, now);
     }
     if (phase != Phase.HELD) {
       return this;
     }
     Phase next = now.isBefore(since.plus(PATIENCE)) ? Phase.HELD : Phase.CONCEDED;
-    return new Dispute(seen, next, since, restoreAt, obstacle);
+    return new Dispute(seen, by, next, since, restoreAt, obstacle);
   }
 
   Dispute restored() {
-    return new Dispute(workload, Phase.RESTORED, since, restoreAt, obstacle);
+    return new Dispute(workload, manager, Phase.RESTORED, since, restoreAt, obstacle);
   }
 
   Dispute postponed(String cause, Instant until) {
-    return new Dispute(workload, phase, since, until, cause);
+    return new Dispute(workload, manager, phase, since, until, cause);
   }
 
   /** Who did what, for an event. */
   String describe() {
     return "%s lowered replicas from %d to %d"
-        .formatted(
-            workload.author().map(ReplicasAuthor::manager).orElse("An unknown client"),
-            workload.actedOn(),
-            workload.replicas());
+        .formatted(manager, workload.actedOn(), workload.replicas());
   }
 }

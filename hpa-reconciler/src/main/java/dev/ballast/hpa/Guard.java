@@ -8,8 +8,12 @@ import dev.ballast.api.cache.Caches;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
+import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.queue.WorkQueue;
+import dev.ballast.api.workload.ReplicasAuthor;
 import dev.ballast.api.workload.ReplicasGuard;
+import dev.ballast.api.workload.ReplicasGuard.Hold;
+import dev.ballast.api.workload.ReplicasSource;
 import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscaler;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,16 +50,24 @@ final class Guard implements ReplicasGuard {
   private static final class File {
     private final String uid;
     private int reviewed = -1;
-    private int expected = -1;
+    private @Nullable ReplicasOrigin origin;
     private @Nullable Instant awaitedSince;
     private @Nullable Dispute dispute;
 
     File(String uid) {
       this.uid = uid;
     }
+
+    ReplicasOrigin note(Workload workload, ReplicasSource source) {
+      var seen =
+          ReplicasOrigin.of(
+              workload.metadata().generation(), workload.replicas(), source, workload.author());
+      origin = origin == null ? seen : seen.after(origin);
+      return origin;
+    }
   }
 
-  private final Map<TargetRef, File> files = new HashMap<>();
+  private final Map<String, File> files = new HashMap<>();
   private final Cache<HorizontalPodAutoscaler> autoscalers;
   private final boolean enabled;
   private final Peers peers;
@@ -80,23 +92,28 @@ final class Guard implements ReplicasGuard {
   }
 
   @Override
-  public synchronized Optional<Hold> review(Workload workload) {
+  public Optional<Hold> review(Workload workload) {
+    return review(
+        workload, workload.author().map(ReplicasSource::of).orElse(ReplicasSource.UNOWNED));
+  }
+
+  @Override
+  public synchronized Optional<Hold> review(Workload workload, ReplicasSource source) {
     TargetRef ref = TargetRef.of(workload.type(), workload.metadata().key());
     // Asked first: a cache that fills in between must not look both empty and sound.
     Optional<String> trouble = autoscalers.trouble();
-    Optional<HorizontalPodAutoscaler> autoscaler = autoscalerOf(ref);
+    Optional<HorizontalPodAutoscaler> autoscaler = autoscalerOf(workload.type(), ref);
     boolean cut = GuardRule.isCut(workload);
     if (autoscaler.isEmpty() && !(cut && trouble.isPresent())) {
-      files.remove(ref);
+      files.remove(ref.id());
       return Optional.empty();
     }
     File file = file(ref, workload.metadata());
     file.reviewed = workload.replicas();
     file.awaitedSince = null;
-    // Without managed fields, only memory tells the autoscaler's own write from a manifest's.
-    boolean own = workload.author().isEmpty() && workload.replicas() == file.expected;
+    Optional<String> manifest = file.note(workload, source).manifest();
     if (!cut
-        || own
+        || manifest.isEmpty()
         || !autoscaler.map(it -> GuardRule.refuses(it.getSpec(), workload)).orElse(true)) {
       file.dispute = null;
       return Optional.empty();
@@ -104,7 +121,10 @@ final class Guard implements ReplicasGuard {
 
     Instant now = clock.instant();
     Dispute before = file.dispute;
-    Dispute dispute = before == null ? Dispute.open(workload, now) : before.reviewed(workload, now);
+    Dispute dispute =
+        before == null
+            ? Dispute.open(workload, manifest.get(), now)
+            : before.reviewed(workload, manifest.get(), now);
     file.dispute = dispute;
     if (dispute.phase() == Dispute.Phase.CONCEDED) {
       if (before != null && before.phase() == Dispute.Phase.HELD) {
@@ -119,7 +139,7 @@ final class Guard implements ReplicasGuard {
     if (dispute.phase() == Dispute.Phase.HELD && autoscaler.isPresent()) {
       Duration wait =
           Collections.max(List.of(Duration.between(now, dispute.restoreAt()), Duration.ZERO));
-      queue.addAfter(Kinds.AUTOSCALER.metadata(autoscaler.get()).key(), wait);
+      queue.fold(Kinds.AUTOSCALER.metadata(autoscaler.get()).key(), wait);
     }
     return Optional.of(new Hold(workload.actedOn(), now.plus(ASK_AGAIN)));
   }
@@ -139,11 +159,23 @@ final class Guard implements ReplicasGuard {
   synchronized boolean contests(Target target) {
     if (!enabled
         || target.replicas() == 0
-        || autoscalerOf(target.ref()).isEmpty()
+        || autoscalerOf(target.type(), target.ref()).isEmpty()
         || !peers.reconciles(target.type())) {
       return false;
     }
     File file = file(target.ref(), target.scale().metadata());
+    // A workload may not be reviewed between its autoscaler's arrival and a manifest's cut.
+    if (file.origin == null && !target.unsettled()) {
+      target
+          .whole()
+          .ifPresent(it ->
+              file.origin =
+                  ReplicasOrigin.of(
+                      it.getGeneration(),
+                      target.replicas(),
+                      ReplicasSource.of(it),
+                      ReplicasAuthor.of(it)));
+    }
     if (file.dispute != null && file.dispute.phase() != Dispute.Phase.CONCEDED) {
       return true;
     }
@@ -156,14 +188,9 @@ final class Guard implements ReplicasGuard {
     return now.isBefore(file.awaitedSince.plus(WAIT_FOR_REVIEW));
   }
 
-  /** Announces a size that the autoscaler is about to write. */
-  synchronized void expect(Target target, int replicas) {
-    file(target.ref(), target.scale().metadata()).expected = replicas;
-  }
-
   /** The dispute over a workload whose size has yet to be put back. */
   synchronized Optional<Dispute> held(TargetRef ref) {
-    return Optional.ofNullable(files.get(ref))
+    return Optional.ofNullable(files.get(ref.id()))
         .map(file -> file.dispute)
         .filter(it -> it.phase() == Dispute.Phase.HELD);
   }
@@ -175,7 +202,7 @@ final class Guard implements ReplicasGuard {
 
   /** Records how an attempt at {@code dispute} ended, unless it is over by now. */
   synchronized void update(TargetRef ref, Dispute dispute, UnaryOperator<Dispute> change) {
-    File file = files.get(ref);
+    File file = files.get(ref.id());
     if (file != null && file.dispute != null && file.dispute.since().equals(dispute.since())) {
       file.dispute = change.apply(file.dispute);
     }
@@ -183,26 +210,26 @@ final class Guard implements ReplicasGuard {
 
   /** Drops a workload that is gone. If it is not, its next review opens the dispute again. */
   synchronized void abandon(TargetRef ref) {
-    files.remove(ref);
+    files.remove(ref.id());
   }
 
   /** Drops a workload that no longer has an autoscaler. */
   synchronized void forget(TargetRef ref) {
-    if (autoscalerOf(ref).isEmpty()) {
-      files.remove(ref);
+    if (autoscalers.by(TargetRef.INDEX, ref.id()).stream().noneMatch(GuardRule::guards)) {
+      files.remove(ref.id());
     }
   }
 
   private File file(TargetRef ref, Metadata workload) {
     return files.compute(
-        ref,
+        ref.id(),
         (_, file) ->
             file != null && file.uid.equals(workload.uid()) ? file : new File(workload.uid()));
   }
 
-  private Optional<HorizontalPodAutoscaler> autoscalerOf(TargetRef ref) {
+  private Optional<HorizontalPodAutoscaler> autoscalerOf(ResourceType type, TargetRef ref) {
     return autoscalers.by(TargetRef.INDEX, ref.id()).stream()
-        .filter(GuardRule::guards)
+        .filter(it -> GuardRule.guards(it) && TargetRef.of(it).is(type))
         .min(Comparator.comparing(it -> it.getMetadata().getName()));
   }
 }

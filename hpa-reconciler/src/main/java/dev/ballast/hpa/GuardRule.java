@@ -1,7 +1,6 @@
 package dev.ballast.hpa;
 
 import dev.ballast.api.object.Kinds;
-import dev.ballast.api.workload.ReplicasAuthor;
 import dev.ballast.api.workload.ReplicasGuard;
 import io.kubernetes.client.proto.Meta.ObjectMeta;
 import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscaler;
@@ -27,11 +26,9 @@ final class GuardRule {
         && !isRevision(workload);
   }
 
-  /** Whether a cut is refused under an autoscaler with this spec. */
+  /** Whether a manifest's cut is refused under an autoscaler with this spec. */
   static boolean refuses(HorizontalPodAutoscalerSpec spec, ReplicasGuard.Workload workload) {
-    boolean throughScale = workload.author().filter(ReplicasAuthor::throughScale).isPresent();
-    return workload.replicas() < Behavior.inRange(spec, workload.actedOn())
-        && (!throughScale || workload.replicas() < Behavior.minReplicas(spec));
+    return workload.replicas() < Behavior.inRange(spec, workload.actedOn());
   }
 
   // A rollout must be able to shrink its own sets.

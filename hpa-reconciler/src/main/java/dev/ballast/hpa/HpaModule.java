@@ -2,6 +2,7 @@ package dev.ballast.hpa;
 
 import dev.ballast.api.Controller;
 import dev.ballast.api.ControllerModule;
+import dev.ballast.api.Flags;
 import dev.ballast.api.Permission;
 import dev.ballast.api.Term;
 import dev.ballast.api.command.Explainer;
@@ -10,14 +11,19 @@ import dev.ballast.api.queue.RateLimiter;
 import dev.ballast.api.workload.ReplicasGuard;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.LoggerFactory;
 
 /** The controller of HorizontalPodAutoscalers. */
 public final class HpaModule implements ControllerModule {
+  private static final String NAME = "horizontal-pod-autoscaler-controller";
+  private static final List<String> GUARDED =
+      List.of("deployment-controller", "replicaset-controller", "replicationcontroller-controller");
+
   @Override
   public List<Controller<?>> controllers() {
     return List.of(
-        Controller.of("horizontal-pod-autoscaler-controller", Kinds.AUTOSCALER)
+        Controller.of(NAME, Kinds.AUTOSCALER)
             .alias("horizontalpodautoscaling")
             .account("horizontal-pod-autoscaler")
             .eventSource("horizontal-pod-autoscaler")
@@ -44,6 +50,25 @@ public final class HpaModule implements ControllerModule {
             // A status that cannot be written must not keep its autoscaler from scaling.
             .retries(() -> RateLimiter.exponential(Duration.ofMillis(50), Duration.ofSeconds(5)))
             .runs(HpaModule::wire));
+  }
+
+  /**
+   * The guard needs the autoscaler and the workload's controller, and neither sees the other's
+   * absence.
+   */
+  @Override
+  public List<String> notes(Set<String> running, Flags flags) {
+    List<String> absent = GUARDED.stream().filter(name -> !running.contains(name)).toList();
+    if (running.contains(NAME)) {
+      return absent.isEmpty()
+          ? List.of()
+          : List.of(
+              "The replicas guard is inactive for the workloads of %s, which this process does not run"
+                  .formatted(String.join(", ", absent)));
+    }
+    return absent.equals(GUARDED)
+        ? List.of()
+        : List.of("The replicas guard is inactive: this process does not run " + NAME);
   }
 
   @Override

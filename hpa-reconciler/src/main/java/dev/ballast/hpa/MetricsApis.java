@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -74,13 +75,18 @@ final class MetricsApis {
         });
   }
 
+  /** The name stands where a resource does in the URL, so Go's clients send it in lower case. */
   CompletableFuture<Reply> external(String namespace, Metric metric) {
     return adapters.ask(
         EXTERNAL,
         deadline ->
             byPosition(
                 list(
-                    path(EXTERNAL, "v1beta1", namespace, List.of(metric.name())),
+                    path(
+                        EXTERNAL,
+                        "v1beta1",
+                        namespace,
+                        List.of(metric.name().toLowerCase(Locale.ROOT))),
                     query(series(metric), Selector.EVERYTHING),
                     deadline)));
   }

@@ -18,8 +18,8 @@ record PerPodArithmetic(Metric metric, Tolerance tolerance) {
    * <p>Pods without a value are assumed to pull against the change. If one of 4 pods has no sample
    * and the others use 140m, it counts as idle: the mean is 105m, and nothing is scaled.
    */
-  Proposal propose(Census census, int current) {
-    List<Census.Usage> usages = new ArrayList<>(census.measured());
+  Proposal propose(PodGroups groups, int current) {
+    List<PodGroups.Usage> usages = new ArrayList<>(groups.measured());
     var value = MetricValueStatus.newBuilder().setAverageValue(Quantities.of(mean(usages)));
     if (metric.isUtilization()) {
       value.setAverageUtilization((int) level(usages));
@@ -27,26 +27,26 @@ record PerPodArithmetic(Metric metric, Tolerance tolerance) {
 
     double first = ratio(usages);
     if (first > 1) {
-      census.missing().forEach(pod -> usages.add(new Census.Usage(pod, 0)));
-      census.unready().forEach(pod -> usages.add(new Census.Usage(pod, 0)));
+      groups.missing().forEach(pod -> usages.add(new PodGroups.Usage(pod, 0)));
+      groups.unready().forEach(pod -> usages.add(new PodGroups.Usage(pod, 0)));
     } else if (first < 1) {
-      census.missing().forEach(pod -> usages.add(new Census.Usage(pod, busy(pod))));
+      groups.missing().forEach(pod -> usages.add(new PodGroups.Usage(pod, busy(pod))));
     }
     double ratio = ratio(usages);
     int replicas = Proposal.pods(ratio * usages.size());
-    boolean assumed = usages.size() > census.measured().size();
+    boolean assumed = usages.size() > groups.measured().size();
     boolean contrary =
         first > 1 ? ratio < 1 || replicas < current : ratio > 1 || replicas > current;
     boolean stays = tolerance.covers(ratio) || (assumed && contrary);
     return new Proposal(stays ? current : replicas, value.build());
   }
 
-  private double ratio(List<Census.Usage> usages) {
+  private double ratio(List<PodGroups.Usage> usages) {
     return (double) level(usages) / metric.goal();
   }
 
   /** The metric in its target's unit: a whole percentage of the requests, or the mean. */
-  private long level(List<Census.Usage> usages) {
+  private long level(List<PodGroups.Usage> usages) {
     if (!metric.isUtilization()) {
       return mean(usages);
     }
@@ -58,12 +58,12 @@ record PerPodArithmetic(Metric metric, Tolerance tolerance) {
     return percent.min(BigInteger.valueOf(Integer.MAX_VALUE)).longValue();
   }
 
-  private static long mean(List<Census.Usage> usages) {
+  private static long mean(List<PodGroups.Usage> usages) {
     return used(usages).divide(BigInteger.valueOf(usages.size())).longValue();
   }
 
-  private static BigInteger used(List<Census.Usage> usages) {
-    return sum(usages.stream().map(Census.Usage::millis));
+  private static BigInteger used(List<PodGroups.Usage> usages) {
+    return sum(usages.stream().map(PodGroups.Usage::millis));
   }
 
   // A few thousand pods' memory, in thousandths of a byte and times 100, overflows a long.

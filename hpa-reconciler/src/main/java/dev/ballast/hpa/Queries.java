@@ -21,8 +21,11 @@ import javax.inject.Singleton;
 /** Starts an autoscaler's queries. A namespace's autoscalers share one for CPU and memory. */
 @Singleton
 final class Queries {
+  /** What one more request costs the servers, in pods' samples: authorization, proxying, a list. */
+  private static final int REQUEST_COST = 100;
+
   /** A namespace's query; empty if it is cheaper for each autoscaler to ask for its own pods. */
-  private record Shared(Instant begun, Sharing sharing, Optional<CompletableFuture<Reply>> reply) {}
+  private record Shared(Instant begun, Optional<CompletableFuture<Reply>> reply) {}
 
   private final Map<String, Shared> shared = new ConcurrentHashMap<>();
   private final MetricsApis apis;
@@ -68,14 +71,6 @@ final class Queries {
         .thenApply(_ -> replies.stream().map(CompletableFuture::join).toList());
   }
 
-  /** Whether all of its metrics come from a query that its namespace shares briskly. */
-  boolean areBrisk(HorizontalPodAutoscaler autoscaler) {
-    Shared last = shared.get(autoscaler.getMetadata().getNamespace());
-    return last != null
-        && last.sharing() == Sharing.BRISKLY
-        && Metric.of(autoscaler.getSpec()).stream().allMatch(Metric::isResource);
-  }
-
   private Optional<CompletableFuture<Reply>> shared(String namespace, Instant since) {
     Instant now = clock.instant();
     Instant expired = now.minus(cadence.shelfLife());
@@ -102,12 +97,12 @@ final class Queries {
             .filter(it -> Metric.of(it.getSpec()).stream().anyMatch(Metric::isResource))
             .mapToInt(it -> it.getStatus().getCurrentReplicas())
             .summaryStatistics();
-    Sharing sharing = Sharing.of(sizes.getCount(), sizes.getSum(), pods.in(namespace).size());
+    boolean cheaper = isCheaperShared(sizes.getCount(), sizes.getSum(), pods.in(namespace).size());
     return new Shared(
-        now,
-        sharing,
-        sharing == Sharing.NONE
-            ? Optional.empty()
-            : Optional.of(apis.usage(namespace, Selector.EVERYTHING)));
+        now, cheaper ? Optional.of(apis.usage(namespace, Selector.EVERYTHING)) : Optional.empty());
+  }
+
+  static boolean isCheaperShared(long autoscalers, long theirPods, long allPods) {
+    return autoscalers > 1 && REQUEST_COST + allPods <= REQUEST_COST * autoscalers + theirPods;
   }
 }

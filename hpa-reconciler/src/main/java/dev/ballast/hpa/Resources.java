@@ -21,19 +21,26 @@ final class Resources {
 
   ResourceType of(String apiVersion, String kind) {
     return find(
-        catalog -> catalog.find(apiVersion, kind).map(Catalog.Entry::type),
+        catalog ->
+            catalog.resources().stream()
+                .map(it -> it.type().kind())
+                .filter(it -> TargetRef.spells(kind, it))
+                .distinct()
+                .flatMap(it -> catalog.find(apiVersion, it).stream())
+                .map(Catalog.Entry::type)
+                .findFirst(),
         "kind " + kind + " in '" + apiVersion + "'");
   }
 
-  /** The first of {@code versions} that is served, with one that answers ahead of a dead one. */
+  /** The one of {@code versions} that the server prefers, unless it is dead and another is not. */
   String version(String group, List<String> versions) {
     return find(
         catalog ->
-            versions.stream()
-                .filter(version -> catalog.apiVersions().contains(group + "/" + version))
-                .min(
-                    Comparator.comparing(
-                        version -> catalog.failed().contains(group + "/" + version))),
+            catalog.apiVersions().stream()
+                .filter(
+                    it -> versions.stream().anyMatch(version -> it.equals(group + "/" + version)))
+                .min(Comparator.comparing(catalog.failed()::contains))
+                .map(it -> it.substring(group.length() + 1)),
         "such API: is its adapter installed?");
   }
 

@@ -73,7 +73,7 @@ final class Restorer {
       return Optional.empty();
     }
     int size = Behavior.inRange(spec.get(), workload.actedOn());
-    guard.expect(target, size);
+
     Optional<Target> restored =
         targets.resize(target, size).filter(it -> it.replicas() != workload.replicas());
     if (restored.isPresent()) {

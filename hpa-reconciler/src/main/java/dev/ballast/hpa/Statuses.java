@@ -2,6 +2,8 @@ package dev.ballast.hpa;
 
 import dev.ballast.api.client.Pace;
 import dev.ballast.api.object.Timestamps;
+import dev.ballast.support.Conditions;
+import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscalerCondition;
 import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscalerStatus;
 import io.kubernetes.client.proto.V2Autoscaling.MetricStatus;
 import io.kubernetes.client.proto.V2Autoscaling.MetricValueStatus;
@@ -11,36 +13,43 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Turns verdicts into an autoscaler's status, changing no more than they require. */
+/** Turns outcomes into an autoscaler's status, changing no more than they require. */
 final class Statuses {
   private Statuses() {}
 
   /**
-   * The status after {@code verdict}.
+   * The status after {@code outcome}.
    *
-   * @param said the conditions of this process's previous verdict. Another manager's wording of a
+   * @param said the conditions of this process's previous outcome. Another manager's wording of a
    *     condition stays until there is something new to say, so a takeover writes nothing.
    */
   static HorizontalPodAutoscalerStatus after(
-      HorizontalPodAutoscalerStatus old, Verdict verdict, List<Condition> said, Instant now) {
+      HorizontalPodAutoscalerStatus old, ScaleOutcome outcome, List<Condition> said, Instant now) {
     var next = old.toBuilder();
-    verdict.current().ifPresent(next::setCurrentReplicas);
-    verdict.desired().ifPresent(next::setDesiredReplicas);
-    if (verdict.rescales()) {
+    outcome.current().ifPresent(next::setCurrentReplicas);
+    outcome.desired().ifPresent(next::setDesiredReplicas);
+    if (outcome.rescales()) {
       next.setLastScaleTime(Timestamps.of(now));
     }
-    if (verdict.current().isPresent()) {
-      next.clearCurrentMetrics().addAllCurrentMetrics(verdict.metrics());
+    if (outcome.current().isPresent()) {
+      next.clearCurrentMetrics().addAllCurrentMetrics(outcome.metrics());
     }
     Map<String, Condition> latest = new LinkedHashMap<>();
-    verdict.conditions().forEach(condition -> latest.put(condition.type(), condition));
+    outcome.conditions().forEach(condition -> latest.put(condition.type(), condition));
+    var conditions =
+        Conditions.of(
+            old.getConditionsList(), HorizontalPodAutoscalerCondition.getDefaultInstance(), now);
     for (Condition condition : latest.values()) {
       boolean news = !said.isEmpty() && !said.contains(condition);
       if (news || Condition.in(old, condition.type()).filter(condition::means).isEmpty()) {
-        set(next, condition, now);
+        conditions.describe(
+            condition.type(),
+            Conditions.status(condition.holds()),
+            condition.reason(),
+            condition.message());
       }
     }
-    return next.build();
+    return next.clearConditions().addAllConditions(conditions.list()).build();
   }
 
   /** How soon {@code next} must be written; empty if it says the same as {@code old}. */
@@ -52,24 +61,6 @@ final class Statuses {
     return readings(old).equals(readings(next))
         ? Optional.empty()
         : Optional.of(Pace.WHEN_THERE_IS_ROOM);
-  }
-
-  private static void set(
-      HorizontalPodAutoscalerStatus.Builder status, Condition condition, Instant now) {
-    var model =
-        status.getConditionsBuilderList().stream()
-            .filter(it -> it.getType().equals(condition.type()))
-            .findFirst()
-            .orElseGet(status::addConditionsBuilder);
-    String holds = condition.holds() ? "True" : "False";
-    if (!model.getStatus().equals(holds)) {
-      model.setLastTransitionTime(Timestamps.of(now));
-    }
-    model
-        .setType(condition.type())
-        .setStatus(holds)
-        .setReason(condition.reason())
-        .setMessage(condition.message());
   }
 
   private static List<?> outcome(HorizontalPodAutoscalerStatus status) {

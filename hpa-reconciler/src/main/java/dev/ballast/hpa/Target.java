@@ -6,16 +6,23 @@ import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.object.Selector;
+import io.kubernetes.client.proto.Meta.ObjectMeta;
 import io.kubernetes.client.proto.V1.ReplicationController;
 import io.kubernetes.client.proto.V1Apps.Deployment;
 import io.kubernetes.client.proto.V1Apps.ReplicaSet;
+import java.util.Optional;
 
 /**
  * The workload that an autoscaler scales.
  *
  * @param unsettled whether its controller may not have seen its {@code replicas} yet
+ * @param whole its metadata with the managed fields, which a {@code /scale} lacks
  */
-record Target(ResourceType type, Scale scale, boolean unsettled) {
+record Target(ResourceType type, Scale scale, boolean unsettled, Optional<ObjectMeta> whole) {
+  Target(ResourceType type, Scale scale, boolean unsettled) {
+    this(type, scale, unsettled, Optional.empty());
+  }
+
   /** A {@code /scale} has no generations, so surplus pods are the only sign of a recent cut. */
   static Target of(ResourceType type, Scale scale) {
     return new Target(type, scale, scale.replicas() < scale.statusReplicas());
@@ -28,7 +35,8 @@ record Target(ResourceType type, Scale scale, boolean unsettled) {
             it.getSpec().getReplicas(),
             it.getStatus().getReplicas(),
             Selector.of(it.getSpec().getSelector()).toString());
-    return observed(Kinds.DEPLOYMENT, scale, it.getStatus().getObservedGeneration());
+    return observed(
+        Kinds.DEPLOYMENT, scale, it.getMetadata(), it.getStatus().getObservedGeneration());
   }
 
   static Target of(ReplicaSet it) {
@@ -38,7 +46,8 @@ record Target(ResourceType type, Scale scale, boolean unsettled) {
             it.getSpec().getReplicas(),
             it.getStatus().getReplicas(),
             Selector.of(it.getSpec().getSelector()).toString());
-    return observed(Kinds.REPLICA_SET, scale, it.getStatus().getObservedGeneration());
+    return observed(
+        Kinds.REPLICA_SET, scale, it.getMetadata(), it.getStatus().getObservedGeneration());
   }
 
   static Target of(ReplicationController it) {
@@ -48,11 +57,16 @@ record Target(ResourceType type, Scale scale, boolean unsettled) {
             it.getSpec().getReplicas(),
             it.getStatus().getReplicas(),
             Selector.of(it.getSpec().getSelectorMap()).toString());
-    return observed(Kinds.REPLICATION_CONTROLLER, scale, it.getStatus().getObservedGeneration());
+    return observed(
+        Kinds.REPLICATION_CONTROLLER,
+        scale,
+        it.getMetadata(),
+        it.getStatus().getObservedGeneration());
   }
 
-  private static Target observed(Kind<?> kind, Scale scale, long generation) {
-    return new Target(kind.type(), scale, generation < scale.metadata().generation());
+  private static Target observed(Kind<?> kind, Scale scale, ObjectMeta whole, long generation) {
+    return new Target(
+        kind.type(), scale, generation < scale.metadata().generation(), Optional.of(whole));
   }
 
   int replicas() {

@@ -2,10 +2,10 @@ package dev.ballast.hpa;
 
 import dev.ballast.api.cache.Index;
 import dev.ballast.api.object.Key;
-import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.ResourceType;
 import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscaler;
 import java.util.List;
+import java.util.Locale;
 
 /** Names a workload, in whatever version. */
 record TargetRef(String group, String kind, Key key) {
@@ -24,13 +24,19 @@ record TargetRef(String group, String kind, Key key) {
     return new TargetRef(type.group(), type.kind(), key);
   }
 
-  boolean is(Kind<?> other) {
-    return other.type().group().equals(group) && other.type().kind().equals(kind);
+  /** Whether it names this type. */
+  boolean is(ResourceType type) {
+    return type.group().equals(group) && spells(kind, type.kind());
   }
 
-  /** Its value in {@link #INDEX}. */
+  /** Upstream knows a kind by its proper name, and by that in lower case. */
+  static boolean spells(String written, String kind) {
+    return written.equals(kind) || written.equals(kind.toLowerCase(Locale.ROOT));
+  }
+
+  /** Its value in {@link #INDEX}, which is the same however the kind is spelt. */
   String id() {
-    return group + "/" + kind + "/" + key;
+    return group + "/" + kind.toLowerCase(Locale.ROOT) + "/" + key;
   }
 
   @Override

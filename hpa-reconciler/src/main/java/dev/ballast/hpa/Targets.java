@@ -58,7 +58,7 @@ final class Targets {
   }
 
   private <T> Optional<T> cached(TargetRef ref, Kind<T> kind) {
-    return ref.is(kind) && caches.of(kind).trouble().isEmpty()
+    return ref.is(kind.type()) && caches.of(kind).trouble().isEmpty()
         ? caches.of(kind).get(ref.key())
         : Optional.empty();
   }

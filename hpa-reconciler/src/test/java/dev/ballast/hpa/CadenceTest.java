@@ -2,13 +2,9 @@ package dev.ballast.hpa;
 
 import static dev.ballast.hpa.Fixtures.NOW;
 import static dev.ballast.hpa.Fixtures.SETTINGS;
-import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
-import java.time.Instant;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CadenceTest {
@@ -21,23 +17,6 @@ class CadenceTest {
 
     assertThat(second.due()).isEqualTo(first.due().plusSeconds(15)).isEqualTo(second.since());
     assertThat(cadence.tick("shop", first.due().plusSeconds(4))).isEqualTo(second);
-  }
-
-  @Test
-  void briskTicksDivideThePeriodAndMeetTheOrdinaryOnes() {
-    Instant tick = cadence.tick("shop", NOW).due();
-
-    assertThat(Stream.iterate(tick, last -> cadence.briskTick("shop", last).due()).limit(4))
-        .containsExactly(
-            tick, tick.plusSeconds(5), tick.plusSeconds(10), cadence.tick("shop", tick).due());
-  }
-
-  @Test
-  void aPeriodThatAnOperatorChoseHasNoBriskTicks() {
-    var slow = new Cadence(new Settings(Duration.ofMinutes(1), ZERO, 0.1, ZERO, ZERO, ZERO, true));
-    Instant tick = slow.tick("shop", NOW).due();
-
-    assertThat(slow.briskTick("shop", tick).due()).isEqualTo(tick.plusSeconds(60));
   }
 
   @Test

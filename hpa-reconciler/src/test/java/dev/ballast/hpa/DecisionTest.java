@@ -21,11 +21,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DecisionTest {
-  private static Verdict firstLook(HorizontalPodAutoscaler autoscaler, int current, String queue) {
+  private static ScaleOutcome firstLook(
+      HorizontalPodAutoscaler autoscaler, int current, String queue) {
     Demand demand =
         demand(
             current, readyPods(current), autoscaler.getSpec().getMetricsList(), series(NOW, queue));
-    return Decision.of(autoscaler, current, demand, History.NONE, SETTINGS, NOW).verdict();
+    return Decision.of(autoscaler, current, demand, History.NONE, SETTINGS, NOW).outcome();
   }
 
   /** Idle, in another manager's words and with its spelling of the value. */
@@ -56,17 +57,18 @@ class DecisionTest {
     return autoscaler.build();
   }
 
-  private static Optional<Pace> paceAfter(HorizontalPodAutoscaler autoscaler, Verdict verdict) {
+  private static Optional<Pace> paceAfter(
+      HorizontalPodAutoscaler autoscaler, ScaleOutcome outcome) {
     return Statuses.pace(
-        autoscaler.getStatus(), Statuses.after(autoscaler.getStatus(), verdict, List.of(), NOW));
+        autoscaler.getStatus(), Statuses.after(autoscaler.getStatus(), outcome, List.of(), NOW));
   }
 
   @Test
   void aNewLeaderDoesNotScaleDownAtOnce() {
-    Verdict verdict = firstLook(idle(2, 8), 8, "3k");
+    ScaleOutcome outcome = firstLook(idle(2, 8), 8, "3k");
 
-    assertThat(verdict.desired()).hasValue(8);
-    assertThat(verdict.conditions()).contains(Condition.DOWN_STABILIZED);
+    assertThat(outcome.desired()).hasValue(8);
+    assertThat(outcome.conditions()).contains(Condition.DOWN_STABILIZED);
   }
 
   @Test
@@ -84,11 +86,11 @@ class DecisionTest {
 
   @Test
   void aNewCauseChangesTheMessageButNotTheTransitionTime() {
-    Verdict first = Verdict.noTarget("not found");
+    ScaleOutcome first = ScaleOutcome.noTarget("not found");
     var before = Statuses.after(idle(3, 3).getStatus(), first, List.of(), NOW);
     var after =
         Statuses.after(
-            before, Verdict.noTarget("forbidden"), first.conditions(), NOW.plusSeconds(60));
+            before, ScaleOutcome.noTarget("forbidden"), first.conditions(), NOW.plusSeconds(60));
 
     assertThat(after.getConditions(0).getMessage()).contains("forbidden");
     assertThat(after.getConditions(0).getLastTransitionTime()).isEqualTo(Timestamps.of(NOW));
@@ -111,7 +113,7 @@ class DecisionTest {
   @ParameterizedTest
   @CsvSource({"0, 0", "1, 3", "11, 10"})
   void aTargetOutOfRangeGoesToTheBoundUnlessItIsOff(int current, int desired) {
-    assertThat(Verdict.byRange(autoscaler(3, 10).getSpec(), current).orElseThrow().desired())
+    assertThat(ScaleOutcome.byRange(autoscaler(3, 10).getSpec(), current).orElseThrow().desired())
         .hasValue(desired);
   }
 }

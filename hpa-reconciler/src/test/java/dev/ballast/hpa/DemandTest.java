@@ -75,6 +75,8 @@ class DemandTest {
           nor a pod that was never ready        | 100m | 2 | 100m 900m:never-ready              | 2
           a pod that fell over under load counts| 100m | 2 | 100m 900m:relapsed                 | 10
           dying pods are ignored                | 100m | 1 | 200m 900m:terminating 900m:failed  | 2
+          a finished pod does not dampen a rise | 100m | 1 | 200m -:succeeded                   | 2
+          nor hold up a fall                    | 50%  | 2 | 10m 10m -:succeeded                | 1
           """)
   void cpuAsksForTheRatioTimesThePods(
       String name, String target, int current, String fleet, int expected) {

@@ -65,6 +65,7 @@ final class Fixtures {
         switch (state) {
           case "pending" -> Pod.Phase.PENDING;
           case "failed" -> Pod.Phase.FAILED;
+          case "succeeded" -> Pod.Phase.SUCCEEDED;
           default -> Pod.Phase.RUNNING;
         };
     boolean ready = Set.of("ready", "just-ready", "terminating").contains(state);

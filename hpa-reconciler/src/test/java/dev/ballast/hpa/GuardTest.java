@@ -1,5 +1,9 @@
 package dev.ballast.hpa;
 
+import static dev.ballast.api.workload.ReplicasSource.MANIFEST;
+import static dev.ballast.api.workload.ReplicasSource.OTHER;
+import static dev.ballast.api.workload.ReplicasSource.UNOWNED;
+import static dev.ballast.api.workload.ReplicasSource.UNOWNED_AFTER_APPLY;
 import static dev.ballast.hpa.Fixtures.NOW;
 import static dev.ballast.hpa.Fixtures.SETTINGS;
 import static dev.ballast.hpa.Fixtures.autoscaler;
@@ -23,6 +27,7 @@ import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.workload.ReplicasAuthor;
 import dev.ballast.api.workload.ReplicasGuard;
+import dev.ballast.api.workload.ReplicasSource;
 import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscaler;
 import java.time.Instant;
 import java.util.List;
@@ -56,37 +61,38 @@ class GuardTest {
     when(autoscalers.by(TargetRef.INDEX, WEB.id())).thenReturn(List.of(found));
   }
 
-  private Optional<Integer> review(int actedOn, int replicas, String route, long generation) {
-    var author =
-        Optional.ofNullable(route).map(it -> new ReplicasAuthor("helm", it.equals("scale"), NOW));
+  private Optional<Integer> review(
+      int actedOn, int replicas, ReplicasSource source, long generation) {
+    var author = Optional.of(new ReplicasAuthor("helm", false, NOW)).filter(_ -> source != UNOWNED);
     var workload =
         new ReplicasGuard.Workload(
             TYPE, metadata("web", generation, Map.of(), null), replicas, actedOn, author);
-    return guard.review(workload).map(ReplicasGuard.Hold::replicas);
+    return guard.review(workload, source).map(ReplicasGuard.Hold::replicas);
   }
 
   private Optional<Integer> reviewCutAt(int second) {
     now = NOW.plusSeconds(second);
-    return review(25, 10, "manifest", 2);
+    return review(25, 10, MANIFEST, 2);
   }
 
   @ParameterizedTest
   @CsvSource({
-    "25, 10, manifest, 25",
-    "25, 1, , 25",
-    "25, 4, scale, 25",
-    "40, 10, manifest, 40",
-    "3, 2, manifest, 3",
-    "25, 5, scale, ",
-    "25, 0, manifest, ",
-    "25, 0, scale, ",
-    "25, 26, manifest, ",
-    "25, 25, manifest, ",
-    "40, 30, manifest, "
+    "25, 10, MANIFEST, 25",
+    "40, 10, MANIFEST, 40",
+    "3, 2, MANIFEST, 3",
+    "25, 1, UNOWNED_AFTER_APPLY, 25",
+    "25, 10, UNOWNED_AFTER_APPLY, ",
+    "25, 1, UNOWNED, ",
+    "25, 10, OTHER, ",
+    "25, 4, OTHER, ",
+    "25, 0, MANIFEST, ",
+    "25, 26, MANIFEST, ",
+    "25, 25, MANIFEST, ",
+    "40, 30, MANIFEST, "
   })
-  void itHoldsCutsByAManifestOrBelowTheMinimum(
-      int actedOn, int replicas, String route, Integer held) {
-    assertThat(review(actedOn, replicas, route, 2)).isEqualTo(Optional.ofNullable(held));
+  void itHoldsOnlyWhatAManifestSurelyCut(
+      int actedOn, int replicas, ReplicasSource source, Integer held) {
+    assertThat(review(actedOn, replicas, source, 2)).isEqualTo(Optional.ofNullable(held));
   }
 
   @Test
@@ -113,7 +119,7 @@ class GuardTest {
   void theCountIsDueBackAfterFiveSecondsHoweverOftenItIsReset() {
     reviewCutAt(0);
     now = NOW.plusSeconds(3);
-    review(25, 9, "manifest", 3);
+    review(25, 9, MANIFEST, 3);
 
     assertThat(guard.nextRestore(WEB)).isEqualTo(Result.againAt(NOW.plusSeconds(5)));
   }
@@ -136,7 +142,7 @@ class GuardTest {
 
     assertThat(reviewCutAt(600)).contains(25);
     assertThat(guard.held(WEB)).isEmpty();
-    assertThat(review(25, 10, "manifest", 4)).contains(25);
+    assertThat(review(25, 10, MANIFEST, 4)).contains(25);
     assertThat(guard.nextRestore(WEB)).isEqualTo(Result.againAt(NOW.plusSeconds(605)));
   }
 
@@ -145,17 +151,53 @@ class GuardTest {
     var cut = new Target(TYPE, scale(10), true);
     assertThat(guard.contests(cut)).isTrue();
 
-    review(25, 10, "manifest", 2);
+    review(25, 10, MANIFEST, 2);
     assertThat(guard.contests(cut)).isTrue();
 
-    review(25, 10, "scale", 3);
+    review(25, 10, OTHER, 3);
     assertThat(guard.contests(cut)).isFalse();
   }
 
   @Test
-  void itsOwnScaleDownIsObeyedWithoutManagedFields() {
-    guard.expect(new Target(TYPE, scale(25), false), 10);
+  void aDroppedCountIsHeldButTheSameCountThroughScaleIsObeyed() {
+    review(25, 25, MANIFEST, 1);
+    assertThat(review(25, 1, UNOWNED, 2)).contains(25);
+    assertThat(review(25, 1, UNOWNED, 2)).contains(25);
+    guard.update(WEB, guard.held(WEB).orElseThrow(), Dispute::restored);
 
-    assertThat(review(25, 10, null, 2)).isEmpty();
+    assertThat(review(25, 1, UNOWNED, 4)).isEmpty();
+  }
+
+  @Test
+  void aManifestCannotDropACountThatItDoesNotOwn() {
+    review(25, 25, UNOWNED, 1);
+
+    assertThat(review(25, 1, UNOWNED_AFTER_APPLY, 2)).isEmpty();
+  }
+
+  @Test
+  void scalingToZeroAndAtOnceToOneIsObeyed() {
+    review(25, 25, MANIFEST, 1);
+
+    assertThat(review(25, 1, UNOWNED, 3)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"OTHER", "UNOWNED"})
+  void anOperatorIsObeyedWhileAManifestIsHeld(ReplicasSource source) {
+    assertThat(reviewCutAt(0)).isPresent();
+
+    assertThat(review(25, 7, source, 3)).isEmpty();
+    assertThat(guard.held(WEB)).isEmpty();
+  }
+
+  @Test
+  void anAutoscalerThatNamesItsTargetInLowerCaseGuardsIt() {
+    var lower = autoscaler(5, 30);
+    lower.getSpecBuilder().getScaleTargetRefBuilder().setKind("deployment");
+    given(lower.build());
+
+    assertThat(reviewCutAt(0)).contains(25);
+    assertThat(guard.held(TargetRef.of(lower.build()))).isPresent();
   }
 }

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Kinds;
+import dev.ballast.api.object.Pod;
 import dev.ballast.api.workload.ReplicasAuthor;
 import dev.ballast.cluster.MetricsApi;
 import dev.ballast.cluster.Readings;
@@ -15,7 +16,7 @@ import dev.ballast.testkit.Manifest;
 import dev.ballast.testkit.TestCluster;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -51,7 +52,7 @@ class AutoscalerIT {
   private static Manifest byQueue(String name) {
     return autoscaler(
         name,
-        "{'type':'External','external':{'metric':{'name':'queue','selector':{'matchLabels':{'topic':'orders'}}},'target':{'type':'AverageValue','averageValue':'10'}}}");
+        "{'type':'External','external':{'metric':{'name':'Queue','selector':{'matchLabels':{'topic':'orders'}}},'target':{'type':'AverageValue','averageValue':'10'}}}");
   }
 
   private void running(String name, int replicas) {
@@ -214,30 +215,40 @@ class AutoscalerIT {
   }
 
   @Test
-  void aCrowdedNamespaceAsksMoreOftenOnlyForWhatItShares() {
-    List<String> crowd = IntStream.range(0, 30).mapToObj(n -> "web-" + n).toList();
-    readings.cpu("50m");
-    readings.externalMetric("queue", "10");
-    Controllers controllers = run("1h");
-    running("worker", 1);
-    cluster.create(byQueue("worker"));
-    crowd.forEach(name -> cluster.create(Manifest.replicaSet(name, 1)));
-    crowd.forEach(name -> cluster.awaitRollout(Kinds.REPLICA_SET, name));
-    crowd.forEach(name -> cluster.create(autoscaler(name)));
-    crowd.forEach(name -> awaitCondition(name, "ValidMetricFound", ""));
-    controllers.stop();
-    cluster.network().forget();
+  void finishedPodsDoNotPinItAndAnotherWorkloadsPodsCountAndAreNamed() {
+    run("200ms");
+    running("web", 1);
+    cluster.set(
+        Kinds.POD,
+        cluster.list(Kinds.POD).getFirst().metadata().name(),
+        "status.phase",
+        "Succeeded");
+    var labels = Map.of("app", "web", "role", "backend");
+    cluster.create(
+        Manifest.replicaSet("backend", 1)
+            .with("spec.selector.matchLabels", labels)
+            .with("spec.template.metadata.labels", labels));
+    await()
+        .until(() ->
+            cluster.list(Kinds.POD).stream().filter(it -> it.isActive() && it.ready()).count()
+                == 2);
+    String finished =
+        cluster.list(Kinds.POD).stream()
+            .filter(Pod::isFinished)
+            .findFirst()
+            .orElseThrow()
+            .metadata()
+            .name();
+    // As a missing pod, the finished one would bring the ratio down to 1.
+    readings.resource("cpu", pod -> pod.name().equals(finished) ? null : "75m");
 
-    cluster.controllers(new HpaModule()).start();
-    await().until(() -> queriesOf("metrics.k8s.io") >= 5);
+    cluster.create(autoscaler("web").with("spec.scaleTargetRef.kind", "replicaset"));
 
-    assertThat(queriesOf("external.metrics.k8s.io")).isBetween(1L, 3L);
-  }
-
-  private long queriesOf(String group) {
-    return cluster.network().requests().stream()
-        .filter(it -> it.uri().toString().contains("/apis/" + group + "/v1beta1/namespaces"))
-        .count();
+    await()
+        .untilAsserted(() ->
+            assertThat(cluster.events("web"))
+                .anyMatch(it -> it.contains("New size: 3"))
+                .anyMatch(it -> it.startsWith("ForeignPods") && it.contains("ReplicaSet/backend")));
   }
 
   @Test

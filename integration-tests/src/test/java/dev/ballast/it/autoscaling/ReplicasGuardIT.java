@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
@@ -54,6 +55,12 @@ class ReplicasGuardIT {
 
   private void autoscaledDeployment() {
     autoscaled(Manifest.deployment("web", 4), DEPLOYMENT);
+  }
+
+  /** Sets or drops the count as Helm 3 does. */
+  private void release(Kind<?> kind, String name, Integer replicas) {
+    var spec = Collections.singletonMap("replicas", replicas);
+    cluster.writer().as("helm").patch(kind, cluster.key(name), Patch.merge(Map.of("spec", spec)));
   }
 
   private int replicas(Kind<?> kind, String name) {
@@ -135,7 +142,7 @@ class ReplicasGuardIT {
     autoscaled(Manifest.replicationController("old", 4), Kinds.REPLICATION_CONTROLLER);
     controllers.crash();
 
-    kinds.forEach((name, kind) -> cluster.set(kind, name, "spec.replicas", null));
+    kinds.forEach((name, kind) -> release(kind, name, null));
     controllers.start();
 
     kinds.forEach((name, kind) -> passTimeUntil(() -> replicas(kind, name) > 1));
@@ -162,18 +169,44 @@ class ReplicasGuardIT {
   }
 
   @Test
-  void scaleIsObeyedWithinTheRangeAndToZeroButNotBelowTheMinimum() {
-    controllers().start();
+  void anOperatorIsObeyedEvenWhileAManifestIsHeldOrBelowTheMinimum() {
+    controllers().flag("horizontal-pod-autoscaler-sync-period", "200ms").start();
     autoscaledDeployment();
 
-    cluster.kubectl("scale", "deployment/web", "--replicas=3");
+    release(DEPLOYMENT, "web", 2);
+    cluster.await(
+        DEPLOYMENT,
+        "web",
+        it -> it.getStatus().getObservedGeneration() == it.getMetadata().getGeneration());
+    assertThat(cluster.pods().deleted()).isZero();
+    cluster.kubectl("patch", "deployment/web", "-p", "{\"spec\":{\"replicas\":3}}");
+    await().until(() -> cluster.pods().alive() == 3);
+
+    cluster.kubectl("scale", "deployment/web", "--replicas=1");
+    await().until(() -> replicas(DEPLOYMENT, "web") == 2 && cluster.pods().alive() == 2);
+
+    release(DEPLOYMENT, "web", 0);
+    await().until(() -> cluster.pods().alive() == 0);
+    assertThat(cluster.events("web")).noneMatch(it -> it.startsWith("ReplicasOverridden"));
+  }
+
+  @Test
+  void aCountThatNobodyOwnsIsLoweredByItsAutoscalerAndByHand() {
+    controllers().start();
+    Json spec = Manifest.deployment("web", 1).json().at("spec").with("replicas", null);
+    cluster
+        .writer()
+        .as("gitops")
+        .patch(DEPLOYMENT, cluster.key("web"), Patch.apply(Map.of("spec", spec)));
+    cluster.create(Manifest.autoscaler("web", 4, 9));
+    await().until(() -> cluster.pods().ready() == 4);
+
+    cluster.set(Kinds.AUTOSCALER, "web", "spec", Map.of("minReplicas", 1, "maxReplicas", 3));
     await().until(() -> cluster.pods().alive() == 3);
     cluster.kubectl("scale", "deployment/web", "--replicas=1");
-    passTimeUntil(() -> replicas(DEPLOYMENT, "web") == 3);
-    assertThat(cluster.pods().deleted()).isEqualTo(1);
+    await().until(() -> cluster.pods().alive() == 1);
 
-    cluster.set(DEPLOYMENT, "web", "spec.replicas", 0);
-    await().until(() -> cluster.pods().alive() == 0);
+    assertThat(cluster.events("web")).noneMatch(it -> it.startsWith("Replicas"));
   }
 
   @Test
@@ -181,7 +214,7 @@ class ReplicasGuardIT {
     controllers().start();
     autoscaledDeployment();
 
-    cluster.set(DEPLOYMENT, "web", "spec.replicas", 1);
+    release(DEPLOYMENT, "web", 1);
     cluster.delete(Kinds.AUTOSCALER, "web");
 
     passTimeUntil(() -> cluster.pods().alive() == 1);
@@ -195,7 +228,7 @@ class ReplicasGuardIT {
     Instant began = clock.instant();
 
     for (int round = 0; round < 3; round++) {
-      cluster.set(DEPLOYMENT, "web", "spec.replicas", 2);
+      release(DEPLOYMENT, "web", 2);
       passTimeUntil(() -> replicas(DEPLOYMENT, "web") == 4);
     }
     cluster.delete(Kinds.AUTOSCALER, "web");
@@ -215,7 +248,7 @@ class ReplicasGuardIT {
     autoscaledDeployment();
     Fault refusal = cluster.network().refuse(403, it -> it.is("update", "deployments/scale"));
 
-    cluster.set(DEPLOYMENT, "web", "spec.replicas", 3);
+    release(DEPLOYMENT, "web", 3);
     passTimeUntil(() -> refusal.hits() > 0);
     assertThat(cluster.pods().deleted()).isZero();
     secondsSkipped.addAndGet(30);
@@ -228,12 +261,12 @@ class ReplicasGuardIT {
   void theFlagAndTheAnnotationEachTurnItOff() {
     Controllers controllers = controllers().flag("replicas-guard", "false").start();
     autoscaledDeployment();
-    cluster.set(DEPLOYMENT, "web", "spec.replicas", 3);
+    release(DEPLOYMENT, "web", 3);
     await().until(() -> cluster.pods().alive() == 3);
     controllers.stop();
 
     cluster.kubectl("annotate", "hpa/web", "ballast.dev/replicas-guard=false");
-    cluster.set(DEPLOYMENT, "web", "spec.replicas", 2);
+    release(DEPLOYMENT, "web", 2);
     controllers().start();
     await().until(() -> cluster.pods().alive() == 2);
   }

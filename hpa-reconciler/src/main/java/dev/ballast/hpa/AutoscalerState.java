@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Where one autoscaler stands. Only its reconcile touches it, and never two at once. */
-final class Progress {
+final class AutoscalerState {
   /** A look that has begun: the target as it was then, and the metrics' replies. */
   record Look(Target target, Selector selector, CompletableFuture<List<Reply>> replies) {}
 
@@ -19,13 +19,13 @@ final class Progress {
   History history = History.NONE;
   @Nullable Look look;
 
-  /** The conditions of the last verdict. */
+  /** The conditions of the last outcome. */
   List<Condition> said = List.of();
 
   /** The status, until the server has it. */
   @Nullable HorizontalPodAutoscalerStatus unwritten;
 
-  Progress(HorizontalPodAutoscaler declared, Cadence.Turn turn) {
+  AutoscalerState(HorizontalPodAutoscaler declared, Cadence.Turn turn) {
     this.declared = declared;
     this.turn = turn;
   }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param metrics the metrics' values
  * @param warnings the events to record
  */
-record Verdict(
+record ScaleOutcome(
     OptionalInt current,
     OptionalInt desired,
     String why,
@@ -25,9 +25,9 @@ record Verdict(
     List<MetricStatus> metrics,
     List<Warning> warnings) {
 
-  static Verdict noTarget(String cause) {
+  static ScaleOutcome noTarget(String cause) {
     var warning = new Warning("FailedGetScale", "cannot read the target's size: " + cause);
-    return new Verdict(
+    return new ScaleOutcome(
         OptionalInt.empty(),
         OptionalInt.empty(),
         "",
@@ -36,8 +36,8 @@ record Verdict(
         List.of(warning));
   }
 
-  /** The verdict on a target that is switched off or out of range, which needs no metrics. */
-  static Optional<Verdict> byRange(HorizontalPodAutoscalerSpec spec, int current) {
+  /** The outcome on a target that is switched off or out of range, which needs no metrics. */
+  static Optional<ScaleOutcome> byRange(HorizontalPodAutoscalerSpec spec, int current) {
     int bound = Behavior.inRange(spec, current);
     if (bound == current) {
       return Optional.empty();
@@ -46,7 +46,7 @@ record Verdict(
         "Current number of replicas "
             + (current > bound ? "above Spec.MaxReplicas" : "below Spec.MinReplicas");
     return Optional.of(
-        new Verdict(
+        new ScaleOutcome(
             OptionalInt.of(current),
             OptionalInt.of(current == 0 ? 0 : bound),
             why,
@@ -57,14 +57,14 @@ record Verdict(
             List.of()));
   }
 
-  static Verdict badSelector(int current, Warning cause) {
+  static ScaleOutcome badSelector(int current, Warning cause) {
     return inactive(current, cause, List.of(), List.of(cause));
   }
 
-  static Verdict inactive(
+  static ScaleOutcome inactive(
       int current, Warning cause, List<MetricStatus> metrics, List<Warning> faults) {
     var summary = new Warning("FailedComputeMetricsReplicas", cause.message());
-    return new Verdict(
+    return new ScaleOutcome(
         OptionalInt.of(current),
         OptionalInt.empty(),
         "",
@@ -73,7 +73,7 @@ record Verdict(
         plus(faults, summary));
   }
 
-  static Verdict byMetrics(int current, Demand demand, Behavior.Step step) {
+  static ScaleOutcome byMetrics(int current, Demand demand, Behavior.Step step) {
     var active =
         new Condition(
             Condition.ACTIVE,
@@ -84,7 +84,7 @@ record Verdict(
                 + (demand.faults().isEmpty()
                     ? ""
                     : ", but not down: " + demand.faults().getFirst().message()));
-    return new Verdict(
+    return new ScaleOutcome(
         OptionalInt.of(current),
         OptionalInt.of(step.replicas()),
         step.replicas() > current ? demand.leader() + " above target" : "All metrics below target",
@@ -97,22 +97,26 @@ record Verdict(
     return desired.isPresent() && !desired.equals(current);
   }
 
-  Verdict carriedOut() {
+  ScaleOutcome warning(Warning warning) {
+    return new ScaleOutcome(current, desired, why, conditions, metrics, plus(warnings, warning));
+  }
+
+  ScaleOutcome carriedOut() {
     var done =
         new Condition(
             Condition.ABLE,
             true,
             "SucceededRescale",
             "the target was scaled to " + desired.orElseThrow());
-    return new Verdict(current, desired, why, plus(conditions, done), metrics, warnings);
+    return new ScaleOutcome(current, desired, why, plus(conditions, done), metrics, warnings);
   }
 
-  Verdict refused(String cause) {
+  ScaleOutcome refused(String cause) {
     var failed =
         new Condition(
             Condition.ABLE, false, "FailedUpdateScale", "cannot scale the target: " + cause);
     var warning = new Warning("FailedRescale", announcement() + "; error: " + cause);
-    return new Verdict(
+    return new ScaleOutcome(
         current,
         OptionalInt.empty(),
         why,

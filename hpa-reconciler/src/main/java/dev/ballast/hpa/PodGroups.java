@@ -6,35 +6,36 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A target's pods, by what their samples are worth. Terminating and failed pods are in no group.
+ * A target's pods, by what their samples are worth. Terminating and finished pods are in no group.
  *
  * @param measured those whose sample counts, with its value
  * @param unready those that are still starting
  * @param missing those that should have a sample
  */
-record Census(List<Usage> measured, List<Pod> unready, List<Pod> missing) {
+record PodGroups(List<Usage> measured, List<Pod> unready, List<Pod> missing) {
   /** What a pod uses, or is assumed to, in thousandths. */
   record Usage(Pod pod, long millis) {}
 
-  static Census of(Metric metric, List<Pod> pods, Samples samples, Settings settings, Instant now) {
-    var census = new Census(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+  static PodGroups of(
+      Metric metric, List<Pod> pods, Samples samples, Settings settings, Instant now) {
+    var groups = new PodGroups(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     boolean cpu = metric.isResource() && metric.name().equals("cpu");
     for (Pod pod : pods) {
-      if (pod.metadata().isDeleting() || pod.phase() == Pod.Phase.FAILED) {
+      if (!pod.isActive()) {
         continue;
       }
       Samples.Sample sample = samples.byName().get(pod.metadata().name());
       if (pod.phase() == Pod.Phase.PENDING) {
-        census.unready.add(pod);
+        groups.unready.add(pod);
       } else if (sample == null) {
-        census.missing.add(pod);
+        groups.missing.add(pod);
       } else if (cpu && isWarmingUp(pod, sample, settings, now)) {
-        census.unready.add(pod);
+        groups.unready.add(pod);
       } else {
-        census.measured.add(new Usage(pod, sample.millis()));
+        groups.measured.add(new Usage(pod, sample.millis()));
       }
     }
-    return census;
+    return groups;
   }
 
   /** The CPU that a pod burns while it starts says nothing about load. */
