@@ -9,6 +9,7 @@ import dev.ballast.api.client.Writer;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.workload.ReplicasAuthor;
 import dev.ballast.api.workload.ReplicasGuard;
+import dev.ballast.api.workload.ReplicasSource;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -67,7 +68,8 @@ final class ConfigReconciler implements Reconciler<Json> {
                     config.metadata(),
                     config.replicas(),
                     config.isObserved() ? config.replicas() : observer.history(config).actedOn(),
-                    ReplicasAuthor.of(config.json()))));
+                    ReplicasAuthor.of(config.json())),
+                ReplicasSource.of(config.json())));
   }
 
   private Result advance(Situation start) {

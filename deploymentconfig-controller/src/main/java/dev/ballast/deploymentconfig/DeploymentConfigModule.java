@@ -11,6 +11,7 @@ import dev.ballast.api.object.Kinds;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 
@@ -26,7 +27,10 @@ public final class DeploymentConfigModule implements ControllerModule {
             .alias("deploymentconfig")
             .queueName("deploymentconfig")
             .owns(Kinds.REPLICATION_CONTROLLER)
-            .watches(Kinds.POD)
+            .watches(
+                Kinds.REPLICATION_CONTROLLER, (change, _) -> Observer.configsOfRevision(change))
+            .watches(Kinds.POD, Observer::configsOfPod)
+            .folding(Duration.ofMillis(20))
             .may(Config.KIND, "get")
             .mayOn(Config.KIND, "status", "update")
             .mayOn(Config.KIND, "finalizers", "update")

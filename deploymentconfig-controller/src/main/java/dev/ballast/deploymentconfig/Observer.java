@@ -2,6 +2,7 @@ package dev.ballast.deploymentconfig;
 
 import dev.ballast.api.cache.Cache;
 import dev.ballast.api.cache.Caches;
+import dev.ballast.api.cache.Change;
 import dev.ballast.api.client.Reader;
 import dev.ballast.api.client.Writer;
 import dev.ballast.api.object.Key;
@@ -10,19 +11,16 @@ import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Owner;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.object.Selector;
-import dev.ballast.api.queue.WorkQueue;
 import dev.ballast.api.workload.Claims;
 import io.kubernetes.client.proto.V1.ReplicationController;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import javax.inject.Inject;
 
-/** Gathers a DeploymentConfig's situation from the caches, and wakes it when that changes. */
+/** Gathers a DeploymentConfig's situation from the caches, and says which one a change concerns. */
 final class Observer {
-  private static final Duration FOLDING = Duration.ofMillis(20);
 
   private final Cache<ReplicationController> revisions;
   private final Cache<Pod> pods;
@@ -31,18 +29,25 @@ final class Observer {
   private final Instant leadingSince;
 
   @Inject
-  Observer(Caches caches, Reader reader, Writer writer, WorkQueue queue, InstantSource clock) {
+  Observer(Caches caches, Reader reader, Writer writer, InstantSource clock) {
     this.revisions = caches.of(Kinds.REPLICATION_CONTROLLER);
     this.pods = caches.of(Kinds.POD);
     this.claims = new Claims<>(Config.TYPE, Kinds.REPLICATION_CONTROLLER, reader, writer);
     this.clock = clock;
     this.leadingSince = clock.instant();
-    // By label, so that orphans and a namesake's leftovers wake it too.
-    revisions.onChange(change -> change.states().forEach(it -> configOf(it).ifPresent(queue::add)));
-    pods.onChange(change ->
-        change
-            .states()
-            .forEach(it -> configOf(it.metadata()).ifPresent(key -> queue.addAfter(key, FOLDING))));
+  }
+
+  /** By label, so that orphans and a namesake's leftovers wake it too. */
+  static List<Key> configsOfRevision(Change<ReplicationController> change) {
+    return change.states().stream().flatMap(it -> configOf(it).stream()).distinct().toList();
+  }
+
+  static List<Key> configsOfPod(Change<Pod> change, Caches caches) {
+    Cache<ReplicationController> revisions = caches.of(Kinds.REPLICATION_CONTROLLER);
+    return change.states().stream()
+        .flatMap(it -> configOf(it.metadata(), revisions).stream())
+        .distinct()
+        .toList();
   }
 
   /** Adopts and releases revisions on the way. */
@@ -62,7 +67,7 @@ final class Observer {
     return new Situation(config, history(config), size, hooks, clock.instant(), leadingSince);
   }
 
-  private Optional<Key> configOf(Metadata pod) {
+  private static Optional<Key> configOf(Metadata pod, Cache<ReplicationController> revisions) {
     return Optional.ofNullable(pod.labels().get(Names.HOOK_FOR))
         .or(() ->
             pod.controller()

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.ballast.api.client.Patch;
 import dev.ballast.api.command.Evidence;
 import dev.ballast.api.command.Explanation;
 import dev.ballast.api.object.Kinds;
@@ -86,7 +87,7 @@ class DeploymentConfigIT {
             .with("spec.scaleTargetRef.kind", DC.type().kind()));
     cluster.await(DC, "web", it -> it.at("status", "readyReplicas").integer(0) == 3);
 
-    cluster.set(DC, "web", "spec.replicas", 1);
+    lowerByManifest();
 
     cluster.await(DC, "web", it -> it.at("spec", "replicas").integer(0) == 3);
     assertThat(cluster.pods().deleted()).isZero();
@@ -229,9 +230,16 @@ class DeploymentConfigIT {
         "web",
         it -> it.getStatus().getExpectedPods() == 3 && it.getStatus().getDisruptionsAllowed() == 1);
 
-    cluster.set(DC, "web", "spec.replicas", 1);
+    lowerByManifest();
     cluster.await(DC, "web", it -> it.at("spec", "replicas").integer(0) == 3);
     cluster.awaitRollout(DC, "web");
     assertThat(cluster.pods().deleted()).isZero();
+  }
+
+  private void lowerByManifest() {
+    cluster
+        .writer()
+        .as("helm")
+        .patch(DC, cluster.key("web"), Patch.merge(Map.of("spec", Map.of("replicas", 1))));
   }
 }
