@@ -1,6 +1,11 @@
 package dev.ballast.hpa;
 
 import dev.ballast.api.object.Selector;
+import dev.ballast.hpa.metrics.Cadence;
+import dev.ballast.hpa.metrics.Reply;
+import dev.ballast.hpa.scaling.Condition;
+import dev.ballast.hpa.scaling.History;
+import dev.ballast.hpa.workload.Target;
 import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscaler;
 import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscalerStatus;
 import java.util.List;

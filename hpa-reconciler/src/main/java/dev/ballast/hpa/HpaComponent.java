@@ -3,6 +3,7 @@ package dev.ballast.hpa;
 import dagger.BindsInstance;
 import dagger.Component;
 import dev.ballast.api.Term;
+import dev.ballast.hpa.guard.Guard;
 import javax.inject.Singleton;
 
 /** Wires the autoscaler for one term. */

@@ -9,6 +9,8 @@ import dev.ballast.api.command.Explainer;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.queue.RateLimiter;
 import dev.ballast.api.workload.ReplicasGuard;
+import dev.ballast.hpa.explain.AutoscalerExplainer;
+import dev.ballast.hpa.metrics.MetricsApis;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

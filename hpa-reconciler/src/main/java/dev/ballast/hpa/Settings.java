@@ -6,7 +6,7 @@ import dev.ballast.api.GoDuration;
 import java.time.Duration;
 
 /** The autoscaler's flags, and their values. */
-record Settings(
+public record Settings(
     Duration period,
     Duration downscaleWindow,
     double tolerance,

@@ -7,6 +7,8 @@ import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Pod;
+import dev.ballast.hpa.metrics.Reply;
+import dev.ballast.hpa.scaling.Demand;
 import io.kubernetes.client.proto.Resource;
 import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscaler;
 import io.kubernetes.client.proto.V2Autoscaling.MetricSpec;
@@ -19,9 +21,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Pods, specs and replies for the arithmetic's tables. */
-final class Fixtures {
-  static final Instant NOW = Instant.parse("2026-01-01T12:00:00Z");
-  static final Settings SETTINGS =
+public final class Fixtures {
+  public static final Instant NOW = Instant.parse("2026-01-01T12:00:00Z");
+  public static final Settings SETTINGS =
       Settings.of(
           new Flags() {
             @Override
@@ -32,7 +34,7 @@ final class Fixtures {
 
   private Fixtures() {}
 
-  static Metadata metadata(
+  public static Metadata metadata(
       String name, long generation, Map<String, String> labels, Instant deleted) {
     return new Metadata(
         new Key("shop", name),
@@ -47,14 +49,14 @@ final class Fixtures {
   }
 
   /** A pod in a named state, whose one container requests 100m of CPU. */
-  static Pod pod(String name, String state) {
+  public static Pod pod(String name, String state) {
     return pod(
         name,
         state,
         new Pod.Requests(Map.of(), List.of(new Pod.Container("app", Map.of("cpu", "100m")))));
   }
 
-  static Pod pod(String name, String state, Pod.Requests requests) {
+  public static Pod pod(String name, String state, Pod.Requests requests) {
     Instant started =
         NOW.minusSeconds(Set.of("starting", "just-ready").contains(state) ? 60 : 3600);
     Instant changed =
@@ -74,12 +76,12 @@ final class Fixtures {
     return new Pod(metadata, "node", phase, started, ready, changed, 0, 0, 0, requests, null, null);
   }
 
-  static Resource.Quantity quantity(String text) {
+  public static Resource.Quantity quantity(String text) {
     return Resource.Quantity.newBuilder().setString(text).build();
   }
 
   /** {@code 50%} is a utilization, {@code =5} a value, and anything else an average. */
-  static MetricTarget target(String text) {
+  public static MetricTarget target(String text) {
     var target = MetricTarget.newBuilder();
     if (text.endsWith("%")) {
       target.setType("Utilization").setAverageUtilization(Integer.parseInt(text.replace("%", "")));
@@ -91,19 +93,20 @@ final class Fixtures {
     return target.build();
   }
 
-  static MetricSpec resource(String name, String target) {
+  public static MetricSpec resource(String name, String target) {
     var metric = MetricSpec.newBuilder().setType("Resource");
     metric.getResourceBuilder().setName(name).setTarget(target(target));
     return metric.build();
   }
 
-  static MetricSpec external(String target) {
+  public static MetricSpec external(String target) {
     var metric = MetricSpec.newBuilder().setType("External");
     metric.getExternalBuilder().setTarget(target(target)).getMetricBuilder().setName("queue");
     return metric.build();
   }
 
-  static HorizontalPodAutoscaler.Builder autoscaler(int min, int max, MetricSpec... metrics) {
+  public static HorizontalPodAutoscaler.Builder autoscaler(
+      int min, int max, MetricSpec... metrics) {
     var autoscaler = HorizontalPodAutoscaler.newBuilder();
     autoscaler.getMetadataBuilder().setNamespace("shop").setName("web");
     autoscaler
@@ -118,12 +121,12 @@ final class Fixtures {
     return autoscaler;
   }
 
-  static Json usage(String resource, String amount, Instant taken) {
+  public static Json usage(String resource, String amount, Instant taken) {
     var container = Map.of("name", "app", "usage", Map.of(resource, amount));
     return Json.of(Map.of("timestamp", taken, "window", "15s", "containers", List.of(container)));
   }
 
-  static Reply series(Instant taken, String... values) {
+  public static Reply series(Instant taken, String... values) {
     Map<String, Json> items = new HashMap<>();
     for (String value : values) {
       items.put("pod-" + items.size(), Json.of(Map.of("timestamp", taken, "value", value)));
@@ -131,15 +134,16 @@ final class Fixtures {
     return new Reply.Items(items);
   }
 
-  static List<Pod> readyPods(int count) {
+  public static List<Pod> readyPods(int count) {
     return IntStream.range(0, count).mapToObj(n -> pod("pod-" + n, "ready")).toList();
   }
 
-  static Scale scale(int replicas) {
+  public static Scale scale(int replicas) {
     return new Scale(metadata("web", 1, Map.of(), null), replicas, replicas, "app=web");
   }
 
-  static Demand demand(int current, List<Pod> pods, List<MetricSpec> metrics, Reply... replies) {
+  public static Demand demand(
+      int current, List<Pod> pods, List<MetricSpec> metrics, Reply... replies) {
     var spec = autoscaler(1, 100).getSpecBuilder().addAllMetrics(metrics).build();
     return Demand.of(spec, scale(current), pods, List.of(replies), SETTINGS, NOW);
   }

@@ -1,0 +1,4 @@
+package dev.ballast.hpa.scaling;
+
+/** The reason and message of a warning event. */
+public record Warning(String reason, String message) {}
