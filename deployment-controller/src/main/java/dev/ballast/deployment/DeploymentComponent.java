@@ -6,6 +6,7 @@ import dagger.Provides;
 import dev.ballast.api.Memory;
 import dev.ballast.api.Term;
 import dev.ballast.api.object.Kinds;
+import dev.ballast.deployment.rollout.RolloutMemory;
 
 /** Wires the controller for one term. */
 @Component(dependencies = Term.class, modules = DeploymentComponent.Bindings.class)

@@ -12,6 +12,7 @@ import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.queue.WorkQueue;
+import dev.ballast.deployment.rollout.Rollouts;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;

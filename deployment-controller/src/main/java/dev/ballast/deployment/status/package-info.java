@@ -1,0 +1,5 @@
+/** A Deployment's counts and conditions. */
+@NullMarked
+package dev.ballast.deployment.status;
+
+import org.jspecify.annotations.NullMarked;
