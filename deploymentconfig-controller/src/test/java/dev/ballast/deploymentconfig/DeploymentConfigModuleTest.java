@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ballast.api.Controller;
 import dev.ballast.api.client.Catalog;
+import dev.ballast.deploymentconfig.model.Config;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;

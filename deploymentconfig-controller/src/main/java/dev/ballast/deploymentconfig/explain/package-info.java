@@ -1,0 +1,5 @@
+/** What {@code ballast explain} says of a DeploymentConfig. */
+@NullMarked
+package dev.ballast.deploymentconfig.explain;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Turns DeploymentConfigs into Deployments. */
+@NullMarked
+package dev.ballast.deploymentconfig.migration;
+
+import org.jspecify.annotations.NullMarked;
