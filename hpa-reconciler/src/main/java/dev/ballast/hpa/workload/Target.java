@@ -30,44 +30,45 @@ public record Target(
   }
 
   static Target of(Deployment it) {
-    var scale =
-        new Scale(
-            Metadata.of(it.getMetadata()),
-            it.getSpec().getReplicas(),
-            it.getStatus().getReplicas(),
-            Selector.of(it.getSpec().getSelector()).toString());
     return observed(
-        Kinds.DEPLOYMENT, scale, it.getMetadata(), it.getStatus().getObservedGeneration());
-  }
-
-  static Target of(ReplicaSet it) {
-    var scale =
-        new Scale(
-            Metadata.of(it.getMetadata()),
-            it.getSpec().getReplicas(),
-            it.getStatus().getReplicas(),
-            Selector.of(it.getSpec().getSelector()).toString());
-    return observed(
-        Kinds.REPLICA_SET, scale, it.getMetadata(), it.getStatus().getObservedGeneration());
-  }
-
-  static Target of(ReplicationController it) {
-    var scale =
-        new Scale(
-            Metadata.of(it.getMetadata()),
-            it.getSpec().getReplicas(),
-            it.getStatus().getReplicas(),
-            Selector.of(it.getSpec().getSelectorMap()).toString());
-    return observed(
-        Kinds.REPLICATION_CONTROLLER,
-        scale,
+        Kinds.DEPLOYMENT,
         it.getMetadata(),
+        it.getSpec().getReplicas(),
+        Selector.of(it.getSpec().getSelector()),
+        it.getStatus().getReplicas(),
         it.getStatus().getObservedGeneration());
   }
 
-  private static Target observed(Kind<?> kind, Scale scale, ObjectMeta whole, long generation) {
+  static Target of(ReplicaSet it) {
+    return observed(
+        Kinds.REPLICA_SET,
+        it.getMetadata(),
+        it.getSpec().getReplicas(),
+        Selector.of(it.getSpec().getSelector()),
+        it.getStatus().getReplicas(),
+        it.getStatus().getObservedGeneration());
+  }
+
+  static Target of(ReplicationController it) {
+    return observed(
+        Kinds.REPLICATION_CONTROLLER,
+        it.getMetadata(),
+        it.getSpec().getReplicas(),
+        Selector.of(it.getSpec().getSelectorMap()),
+        it.getStatus().getReplicas(),
+        it.getStatus().getObservedGeneration());
+  }
+
+  private static Target observed(
+      Kind<?> kind,
+      ObjectMeta whole,
+      int replicas,
+      Selector selector,
+      int statusReplicas,
+      long observedGeneration) {
+    var scale = new Scale(Metadata.of(whole), replicas, statusReplicas, selector.toString());
     return new Target(
-        kind.type(), scale, generation < scale.metadata().generation(), Optional.of(whole));
+        kind.type(), scale, observedGeneration < whole.getGeneration(), Optional.of(whole));
   }
 
   public int replicas() {
