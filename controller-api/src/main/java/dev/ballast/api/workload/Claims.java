@@ -4,6 +4,7 @@ import dev.ballast.api.client.ApiException;
 import dev.ballast.api.client.Patch;
 import dev.ballast.api.client.Reader;
 import dev.ballast.api.client.Writer;
+import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Owner;
@@ -28,13 +29,25 @@ public final class Claims<T> {
   private final Kind<T> kind;
   private final Reader reader;
   private final Writer writer;
+  private final List<String> finalizers;
 
   /** Claims dependents of a built-in {@code kind} for owners of {@code ownerType}. */
   public Claims(ResourceType ownerType, Kind<T> kind, Reader reader, Writer writer) {
+    this(ownerType, kind, reader, writer, List.of());
+  }
+
+  private Claims(
+      ResourceType ownerType, Kind<T> kind, Reader reader, Writer writer, List<String> finalizers) {
     this.ownerType = ownerType;
     this.kind = kind;
     this.reader = reader;
     this.writer = writer;
+    this.finalizers = finalizers;
+  }
+
+  /** The same, but the patch that adopts an object also gives it {@code finalizer}. */
+  public Claims<T> withFinalizer(String finalizer) {
+    return new Claims<>(ownerType, kind, reader, writer, List.of(finalizer));
   }
 
   /**
@@ -60,7 +73,7 @@ public final class Claims<T> {
     if (!orphans.isEmpty()) {
       requireAlive(owner);
       Owner reference = Owner.controller(ownerType, owner);
-      orphans.forEach(orphan -> patchOwners(orphan, reference).ifPresent(claimed::add));
+      orphans.forEach(orphan -> patchOwners(orphan, reference, finalizers).ifPresent(claimed::add));
     }
     return claimed;
   }
@@ -84,7 +97,7 @@ public final class Claims<T> {
 
   private void release(Metadata owner, Metadata object) {
     try {
-      var _ = patchOwners(object, Map.of("$patch", "delete", "uid", owner.uid()));
+      var _ = patchOwners(object, Map.of("$patch", "delete", "uid", owner.uid()), List.of());
     } catch (ApiException e) {
       // The UID differs: the object that we owned is gone.
       if (e.code() != INVALID) {
@@ -93,8 +106,10 @@ public final class Claims<T> {
     }
   }
 
-  private Optional<T> patchOwners(Metadata object, Object reference) {
-    var metadata = Map.of("uid", object.uid(), "ownerReferences", List.of(reference));
+  private Optional<T> patchOwners(Metadata object, Object reference, List<String> added) {
+    Json metadata =
+        Json.of(Map.of("uid", object.uid(), "ownerReferences", List.of(reference)))
+            .with("finalizers", added.isEmpty() ? null : added);
     try {
       return Optional.of(
           writer.patch(kind, object.key(), Patch.strategic(Map.of("metadata", metadata))));
