@@ -17,7 +17,8 @@ enum Rival {
     if (this == TUNED) {
       command.addAll(List.of("--kube-api-qps=5000", "--kube-api-burst=5000"));
       for (String controller :
-          List.of("deployment", "replicaset", "horizontal-pod-autoscaler", "gc", "namespace")) {
+          List.of(
+              "deployment", "replicaset", "horizontal-pod-autoscaler", "job", "gc", "namespace")) {
         command.add("--concurrent-" + controller + "-syncs=50");
       }
     }

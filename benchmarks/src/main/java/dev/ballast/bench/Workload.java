@@ -12,6 +12,7 @@ enum Workload {
   TAKEOVER,
   AUTOSCALE,
   FAILOVER,
+  JOBS,
   DELETE_DEPLOYMENTS,
   DELETE_NAMESPACE,
   FAILURES,
@@ -50,6 +51,13 @@ enum Workload {
               100,
               List.of(STOCK),
               "The leader of two gets SIGTERM, over %,d Deployments of 50 pods.");
+      case JOBS ->
+          compared(
+              Jobs::measure,
+              50,
+              500,
+              List.of(TUNED),
+              "%,d Jobs of one pod, and an Indexed Job of as many. Each pod runs for a second.");
       case DELETE_DEPLOYMENTS ->
           compared(
               Deletions::deployments,
