@@ -7,6 +7,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The wait before a Job's failed pods are replaced: 10 s, doubling to 10 minutes. */
 final class FailureBackoff {
@@ -18,6 +20,9 @@ final class FailureBackoff {
 
   /** The latest failures since the last success. They go by UID, so each may be seen many times. */
   private final Map<String, Instant> failures = new HashMap<>();
+
+  /** Those of the last tally, each of which has ended the back-off once. */
+  private Set<String> successes = Set.of();
 
   /** Under {@code backoffLimitPerIndex}, when this failed pod's index may be tried again. */
   static Instant retryOf(JobPod failed) {
@@ -31,7 +36,12 @@ final class FailureBackoff {
   void observe(Tally tally) {
     Optional<Instant> success =
         tally.newSuccesses().stream().map(pod -> pod.run().ended()).max(Comparator.naturalOrder());
-    success.ifPresent(_ -> failures.clear());
+    Set<String> seen =
+        tally.newSuccesses().stream().map(JobPod::uid).collect(Collectors.toUnmodifiableSet());
+    if (!successes.containsAll(seen)) {
+      failures.clear();
+    }
+    successes = seen;
     for (JobPod pod : tally.newFailures()) {
       if (success.isEmpty() || pod.run().ended().isAfter(success.get())) {
         failures.putIfAbsent(pod.uid(), pod.run().ended());

@@ -5,6 +5,7 @@ import dev.ballast.api.Metrics.Counter;
 import dev.ballast.api.Metrics.Histogram;
 import dev.ballast.api.cache.Change;
 import io.kubernetes.client.proto.V1Batch.Job;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import javax.inject.Inject;
@@ -83,10 +84,10 @@ final class JobMetrics {
         : "new";
   }
 
-  void synced(ManagedJob job, Sync sync) {
+  void synced(ManagedJob job, Sync sync, Instant now) {
     String[] labels = {sync.action, job.completionMode(), sync.error == null ? "success" : "error"};
     syncs.add(1, labels);
-    syncSeconds.observe((System.nanoTime() - sync.beganNanos) / 1e9, labels);
+    syncSeconds.observe(Math.max(0, sync.began.until(now).toNanos() / 1e9), labels);
   }
 
   void created(String reason, boolean worked) {

@@ -7,6 +7,7 @@ import dev.ballast.api.Result;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.queue.WorkQueue;
 import io.kubernetes.client.proto.V1Batch.Job;
+import io.kubernetes.client.proto.V1Batch.JobStatus;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -19,11 +20,11 @@ import javax.inject.Inject;
  * Runs a Job's pods, and counts each one's result exactly once.
  *
  * <p>Counting has upstream's three steps, so either manager can go on from any of them: list the
- * finished pod's UID in the status, remove its finalizer, and move the UID into a counter. A
- * reconcile writes the status at most once, with the third step of some pods and the first of
- * others. It then releases only what the <em>server's</em> copy of the Job accounts for.
+ * finished pod's UID in the status, remove its finalizer, and move the UID into a counter. The last
+ * step may wait, and then shares a write with the first step of other pods. A pod is released only
+ * when the <em>server's</em> copy of the Job accounts for it.
  *
- * <p>That write carries the version of the Job that its numbers came from, and the caches hold our
+ * <p>Each write carries the version of the Job that its numbers came from, and the caches hold our
  * own writes. So a pod is never seen released beside a Job that lacks its result.
  */
 final class JobReconciler implements Reconciler<Job> {
@@ -70,13 +71,13 @@ final class JobReconciler implements Reconciler<Job> {
           "Skipped Job sync because completion mode " + job.completionMode() + " is unknown");
       return Result.done();
     }
-    var sync = new Sync();
+    var sync = new Sync(clock.instant());
     try {
       reconcile(job, memories.of(job.metadata()), sync);
     } catch (RuntimeException e) {
       sync.note(Optional.of(e));
     }
-    metrics.synced(job, sync);
+    metrics.synced(job, sync, clock.instant());
     if (sync.error == null) {
       return sync.again;
     }
@@ -99,22 +100,30 @@ final class JobReconciler implements Reconciler<Job> {
       tally = observe(job, members.of(job), memory);
     }
 
-    Instant now = clock.instant();
-    Optional<Ending> ending = Ending.of(tally, start, now);
-    if (ending.isPresent()) {
-      settleCreates(job, memory.unanswered, sync);
-    }
-    ManagedJob stored =
-        status.publish(
-            job, NextStatus.of(tally, ending, start, memory.mayFinish(job), now), memory, now);
-    sync.wakeAt(Optional.ofNullable(memory.statusDue).filter(now::isBefore));
+    ManagedJob stored = publish(tally, start, memory, sync);
 
     List<JobPod> pods = stop(stored, tally.active(), memory, sync) ? members.of(job) : tally.pods();
     var accounted = new Tally(stored, pods);
     List<JobPod> releasable = Uncounted.releasable(accounted);
     if (!releasable.isEmpty()) {
+      releasable.forEach(pod -> memory.spared.remove(pod.uid()));
       sync.note(writes.release(accounted, releasable));
+      publish(observe(stored, members.of(job), memory), start, memory, sync);
     }
+  }
+
+  /** Returns the server's copy of the Job, which lacks a status that may wait. */
+  private ManagedJob publish(Tally tally, Instant start, JobMemory memory, Sync sync) {
+    ManagedJob job = tally.job();
+    Instant now = clock.instant();
+    Optional<Ending> ending = Ending.of(tally, start, now);
+    if (ending.isPresent()) {
+      settleCreates(job, memory.unanswered, sync);
+    }
+    JobStatus next = NextStatus.of(tally, ending, start, memory.mayFinish(job), now);
+    ManagedJob stored = status.publish(job, next, memory, sync.began, now);
+    sync.wakeAt(Optional.ofNullable(memory.statusDue).filter(now::isBefore));
+    return stored;
   }
 
   private static Tally observe(ManagedJob job, List<JobPod> pods, JobMemory memory) {

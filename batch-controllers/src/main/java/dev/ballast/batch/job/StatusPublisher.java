@@ -25,9 +25,13 @@ final class StatusPublisher {
     this.metrics = metrics;
   }
 
-  /** Returns the server's copy. A write that may wait leaves its time in {@code memory}. */
-  ManagedJob publish(ManagedJob job, JobStatus next, JobMemory memory, Instant now) {
-    Optional<Instant> due = StatusUrgency.patience(job, next).map(now::plus);
+  /**
+   * Returns the server's copy. A write that may wait leaves its time in {@code memory}.
+   *
+   * @param began when the reconcile did, so that a slow webhook's time counts as waited
+   */
+  ManagedJob publish(ManagedJob job, JobStatus next, JobMemory memory, Instant began, Instant now) {
+    Optional<Instant> due = StatusUrgency.patience(job, next).map(began::plus);
     if (due.isEmpty()) {
       memory.statusDue = null;
       var _ = writer.updateStatus(Kinds.JOB, job.model(), job.model(), Pace.SOON);

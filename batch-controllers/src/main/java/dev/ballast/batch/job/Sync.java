@@ -10,13 +10,17 @@ final class Sync {
   static final String PODS_CREATED = "pods_created";
   static final String PODS_DELETED = "pods_deleted";
 
-  final long beganNanos = System.nanoTime();
+  final Instant began;
 
   /** The {@code action} label of its metrics. */
   String action = "tracking";
 
   Result again = Result.done();
   @Nullable RuntimeException error;
+
+  Sync(Instant began) {
+    this.began = began;
+  }
 
   void wakeAt(Optional<Instant> time) {
     time.ifPresent(it -> again = again.or(Result.againAt(it)));

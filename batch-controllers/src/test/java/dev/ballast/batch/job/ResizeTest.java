@@ -48,15 +48,16 @@ class ResizeTest {
       delimiter = '|',
       textBlock =
           """
-          Failed ago=3                     |                                 | nothing, again in 7
-          Failed ago=3                     | Failed ago=3                    | nothing, again in 7
-          Failed ago=10                    |                                 | create 1
-          Failed ago=30                    | Failed released, Failed ago=5   | nothing, again in 15
-          Failed ago=3                     | Failed released, Succeeded      | create 1
-          Succeeded ago=2, Failed ago=3    |                                 | create 1
-          Succeeded ago=4, Failed ago=3, Failed ago=5 |                      | nothing, again in 7
-          Failed, Failed, Failed, Failed, Failed, Failed, Failed, Failed, Failed | | nothing, again in 600
-          Running deleted                  |                                 | nothing, again in 10
+              Failed ago=3                     |                                 | nothing, again in 7
+              Failed ago=3                     | Failed ago=3                    | nothing, again in 7
+              Failed ago=10                    |                                 | create 1
+              Failed ago=30                    | Failed released, Failed ago=5   | nothing, again in 15
+              Failed ago=3                     | Failed released, Succeeded      | create 1
+              Succeeded ago=2, Failed ago=3    |                                 | create 1
+              Succeeded ago=4, Failed ago=3, Failed ago=5 |                      | nothing, again in 7
+              Failed, Failed, Failed, Failed, Failed, Failed, Failed, Failed, Failed | | nothing, again in 600
+              Running deleted                  |                                 | nothing, again in 10
+          Succeeded ago=4, Failed ago=3    | Succeeded ago=4                 | nothing, again in 7
           """)
   void failuresSinceTheLastSuccessDoubleTheWait(String first, String second, String expected) {
     var backoff = new FailureBackoff();
