@@ -17,7 +17,6 @@ final class Growth {
   /** The same number of Deployments changes at every size, so that equally many changes fold. */
   private static final int CHANGING_APPS = 40;
 
-  private static final Duration QUIET = Duration.ofMillis(500);
   private static final Pattern HISTOGRAM_TOTAL = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");
 
   private Growth() {}
@@ -49,11 +48,11 @@ final class Growth {
                 "--kubeconfig=" + server.kubeconfig(),
                 "--controllers=" + Subject.WORKLOAD_CONTROLLERS + ",garbagecollector")) {
       running.await("every pod is listed", server::isWatched);
-      double startCpu = cpuOnceIdle(running);
+      double startCpu = running.cpuOnceIdle();
       churn(server, apps);
-      double before = cpuOnceIdle(running);
+      double before = running.cpuOnceIdle();
       churn(server, apps);
-      double changeCpu = cpuOnceIdle(running) - before;
+      double changeCpu = running.cpuOnceIdle() - before;
       return List.of(
           Figure.of("CPU to start and reconcile everything, s", startCpu),
           Figure.of("CPU for one pod change, µs", changeCpu * 1e6 / CHANGES),
@@ -69,18 +68,6 @@ final class Growth {
       server.change(n % changing * Specimen.REPLICAS + n / changing % Specimen.REPLICAS);
       Waiting.pause(Duration.ofMillis(1));
     }
-  }
-
-  /** Idle is under a tenth of a core. */
-  private static double cpuOnceIdle(Running running) {
-    running.await(
-        "the manager is idle",
-        () -> {
-          double before = running.cpuSeconds();
-          Waiting.pause(QUIET);
-          return running.cpuSeconds() - before < 0.1 * QUIET.toMillis() / 1000;
-        });
-    return running.cpuSeconds();
   }
 
   /** A class histogram is taken after a full collection. */

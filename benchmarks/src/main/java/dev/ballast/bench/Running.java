@@ -12,6 +12,7 @@ import java.util.function.BooleanSupplier;
 /** A subject's process, and what it costs. */
 record Running(String name, TetheredProcess tethered) implements AutoCloseable {
   private static final Duration LIMIT = Duration.ofMinutes(20);
+  private static final Duration QUIET = Duration.ofMillis(500);
 
   /** Waits for what the process should bring about, and fails at once if it dies. */
   void await(String what, BooleanSupplier condition) {
@@ -36,6 +37,18 @@ record Running(String name, TetheredProcess tethered) implements AutoCloseable {
 
   static double cpuSeconds(ProcessHandle process) {
     return process.info().totalCpuDuration().orElseThrow().toMillis() / 1000.0;
+  }
+
+  /** Its CPU time, once it uses under a tenth of a core. */
+  double cpuOnceIdle() {
+    await(
+        "the manager is idle",
+        () -> {
+          double before = cpuSeconds();
+          Waiting.pause(QUIET);
+          return cpuSeconds() - before < 0.1 * QUIET.toMillis() / 1000;
+        });
+    return cpuSeconds();
   }
 
   double residentMib() throws IOException {

@@ -18,6 +18,7 @@ enum Workload {
   FAILURES,
   GROWTH,
   GROWTH_ONE_NAMESPACE,
+  DAEMONSETS,
   MICRO;
 
   Plan plan() {
@@ -93,6 +94,13 @@ enum Workload {
               pods,
               List.of(),
               "Ballast by number of pods, all in one namespace.");
+      case DAEMONSETS ->
+          new Plan(
+              Daemons::measure,
+              List.of(500, 5_000),
+              List.of(500, 5_000),
+              List.of(),
+              "Ballast with 20 DaemonSets, by number of nodes.");
       case MICRO ->
           new Plan(
               Micro::measure,
