@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The nodes as the ledgers know them. It is filled when first read, and then changes only by {@link
- * #refresh}, whose caller tells every ledger. The cache itself would not do: a ledger could read a
- * taint that comes and goes, which its listener hears of as no change.
+ * #refresh}, whose caller tells every ledger. So each change can be judged against what the ledgers
+ * saw, and wakes only the sets whose fit it alters.
  */
 @Singleton
 final class NodeView {

@@ -97,8 +97,15 @@ final class StatefulPods {
 
   private Optional<String> create(StatefulSpec set, Ordinal ordinal, Revision revision) {
     String name = ordinal.podName();
+    Optional<Pod> bearer = pods.get(set.key(name));
+    if (bearer
+        .flatMap(it -> it.metadata().controller())
+        .filter(it -> it.uid().equals(set.metadata().uid()))
+        .isPresent()) {
+      return Optional.empty(); // An earlier request's pod has arrived just now.
+    }
     Optional<String> obstacle =
-        pods.get(set.key(name))
+        bearer
             .map(_ -> "a pod that does not belong to the set has that name")
             .or(() -> claims.obstacle(set, ordinal));
     if (obstacle.isPresent()) {

@@ -91,6 +91,8 @@ final class StatefulSetReconciler implements Reconciler<StatefulSet> {
         publish(observe(set, current, replicas.update()), history.collisionCount())
             .or(replicas.nextAvailability())
             .or(failed.nextEnd(replicas.now()));
+    // Also after an error, or a template that is edited again and again would pile up revisions.
+    revisions.delete(expired(replicas, history));
     if (error != null) {
       if (again instanceof Result.Again(Instant time)) {
         queue.addAfter(set.metadata().key(), clock.instant().until(time));
@@ -144,7 +146,6 @@ final class StatefulSetReconciler implements Reconciler<StatefulSet> {
     if (!step.acts()) {
       pods.relabel(replicas);
     }
-    revisions.delete(expired(replicas, history));
   }
 
   /** The oldest revisions beyond the limit, which counts only those that nothing uses. */

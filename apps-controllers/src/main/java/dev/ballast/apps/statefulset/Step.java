@@ -95,7 +95,7 @@ record Step(Phase phase, List<Integer> create, List<Pod> delete, Optional<Pod> a
       return Optional.of(awaiting(Phase.SCALE_DOWN, top));
     }
     return Optional.of(
-        replicas.isHealthy(top) || top.equals(firstUnhealthy)
+        replicas.isHealthy(top) || top.isFinished() || top.equals(firstUnhealthy)
             ? deleting(Phase.SCALE_DOWN, List.of(top))
             : awaiting(Phase.SCALE_DOWN, firstUnhealthy));
   }
