@@ -1,6 +1,7 @@
 MVN ?= mvn -B
 PREFIX ?= $(HOME)/.local
 SEEDS ?= 20
+REGISTRY ?= localhost
 # The release of the control plane for tests and the demo, such as 1.32. Empty is the newest.
 KUBERNETES ?=
 export BALLAST_KUBERNETES = $(KUBERNETES)
@@ -9,7 +10,7 @@ export BALLAST_KUBERNETES = $(KUBERNETES)
 JDK = JAVA25_HOME="$$(scripts/find-jdk)" && export JAVA25_HOME
 MAVEN = $(JDK) && $(MVN)
 
-.PHONY: build test demo soak bench dist install format lint clean
+.PHONY: build test demo soak bench dist image install format lint clean
 
 build:
 	@$(MAVEN) -T2 -q package -Dmaven.test.skip
@@ -33,6 +34,10 @@ bench: build
 
 dist: build
 	@$(JDK) && scripts/dist
+
+# BASE=IMAGE builds on that image. Without one, no registry is needed.
+image: build
+	@$(JDK) && MVN="$(MVN)" scripts/image "$(BASE)" "$(REGISTRY)"
 
 install: build
 	@$(JDK) && scripts/install "$(PREFIX)"
