@@ -62,7 +62,11 @@ record Workload(Installation installation, String image) {
         new ArrayList<>(List.of(Json.EMPTY.with("name", "tmp").with("mountPath", "/tmp")));
     for (String path : hostPaths()) {
       Json named = Json.EMPTY.with("name", "host-" + volumes.size());
-      volumes.add(named.with("hostPath", Map.of("path", path)));
+      // Without a type, a missing file would become a folder on the node.
+      boolean isFolder = path.equals(installation.flags().get(CoreFlags.MODULES_DIR));
+      volumes.add(
+          named.with(
+              "hostPath", Json.EMPTY.with("path", path).with("type", isFolder ? null : "File")));
       mounts.add(named.with("mountPath", path).with("readOnly", true));
     }
     return pod.with("securityContext", podSecurity())

@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ballast.api.Controller;
+import dev.ballast.api.Flag;
 import dev.ballast.api.Permission;
 import dev.ballast.api.Result;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.assembly.flags.Given;
+import dev.ballast.assembly.flags.GivenFlags;
 import dev.ballast.assembly.manifests.Installation.Shape;
 import dev.ballast.assembly.selection.EnabledControllers;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class InstallationTest {
@@ -123,5 +126,21 @@ class InstallationTest {
         .contains(Grant.of("", "", "pods", "delete"))
         .allMatch(grant -> grant.account().isEmpty())
         .noneMatch(grant -> grant.permission().resource().startsWith("serviceaccounts"));
+  }
+
+  @Test
+  void aPodThatPublishesTheRootCaTakesItFromTheNode() {
+    Controller<?> publisher =
+        Controller.keyed("publisher")
+            .flags(Flag.text("root-ca-file", "", ""))
+            .runs(_ -> _ -> Result.done());
+    var enabled = EnabledControllers.of(flags(), Given.builtIn(() -> List.of(publisher)), true);
+    GivenFlags given = PodFlags.of(flags(), Shape.DAEMON_SET, enabled);
+    Json pod =
+        new Workload(new Installation(Shape.DAEMON_SET, "home", given, List.of()), "i")
+            .object()
+            .at("spec", "template", "spec");
+    assertThat(pod.at("volumes").list().getLast().at("hostPath").texts())
+        .isEqualTo(Map.of("path", "/etc/kubernetes/pki/ca.crt", "type", "File"));
   }
 }
