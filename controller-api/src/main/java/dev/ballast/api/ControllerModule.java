@@ -74,7 +74,7 @@ public interface ControllerModule {
     return List.of();
   }
 
-  /** Objects that must be installed with the module, such as its CRDs. */
+  /** Objects that must be installed with the module. Its CRDs are never removed with the rest. */
   default List<Json> manifests() {
     return List.of();
   }
