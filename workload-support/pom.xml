@@ -18,5 +18,11 @@
       <groupId>dev.ballast</groupId>
       <artifactId>controller-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <!-- Only for the package net, so the bundles that use it declare this too. -->
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>
