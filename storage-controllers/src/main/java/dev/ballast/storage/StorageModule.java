@@ -29,9 +29,9 @@ import java.util.Set;
 public final class StorageModule implements ControllerModule {
   private static final Flag<String> WATCH_NAMESPACES = Flag.text("watch-namespaces", "", "");
 
-  /** These would take what only another namespace uses for unused. */
+  /** These cannot judge a volume or a class that only another namespace uses. */
   private static final Set<String> NEED_ALL_NAMESPACES =
-      Set.of(AttachDetach.NAME, AttributesClassProtection.NAME);
+      Set.of(VolumeBinding.NAME, AttachDetach.NAME, AttributesClassProtection.NAME);
 
   @Override
   public List<Controller<?>> controllers() {

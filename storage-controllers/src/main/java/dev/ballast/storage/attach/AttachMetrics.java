@@ -6,6 +6,7 @@ import dev.ballast.storage.shared.CountGauge;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +31,8 @@ final class AttachMetrics {
   private final InstantSource clock;
   private final CountGauge states;
   private final CountGauge inUse;
-  private final Metrics.Counter forced;
+  private final Metrics.Gauge forced;
+  private final Map<Step, Integer> forcedSoFar = new EnumMap<>(Step.class);
   private final Metrics.Histogram durations;
   private final Map<String, Counted> counted = new ConcurrentHashMap<>();
   private final Map<String, Map<String, Operation>> underWay = new ConcurrentHashMap<>();
@@ -52,8 +54,9 @@ final class AttachMetrics {
             "Disks that a node's pods need.",
             "node",
             "volume_plugin");
+    // A counter would get the suffix _total, which upstream's name lacks.
     forced =
-        metrics.counter(
+        metrics.gauge(
             "attach_detach_controller_attachdetach_controller_forced_detaches",
             "Disks that were detached while in use.",
             List.of("reason"));
@@ -65,7 +68,7 @@ final class AttachMetrics {
             List.of("volume_plugin", "operation_name", "status", "migrated"));
     // An alert on increase() misses the first value of a new series.
     Stream.of(Step.FORCE_ON_TIMEOUT, Step.FORCE_OUT_OF_SERVICE)
-        .forEach(step -> forced.add(0, reason(step)));
+        .forEach(step -> forced.set(0, reason(step)));
   }
 
   /** Counts a node's disks anew, and times the operations that have ended. */
@@ -135,8 +138,8 @@ final class AttachMetrics {
         .ifPresent(operation -> record(operation, "fail-unknown"));
   }
 
-  void forced(Step step) {
-    forced.add(1, reason(step));
+  synchronized void forced(Step step) {
+    forced.set(forcedSoFar.merge(step, 1, Integer::sum), reason(step));
   }
 
   private static String reason(Step step) {

@@ -48,7 +48,8 @@ final class VolumeReconciler implements Reconciler<PersistentVolume> {
     Optional<Key> key = Offer.claimOf(volume).filter(VolumeReconciler::isWhole);
     Optional<PersistentVolumeClaim> claim = key.flatMap(claims::get);
     VolumeRules.Step step = VolumeRules.next(volume, claim);
-    if (step == VolumeRules.Step.RELEASE && !VolumeRules.isReleased(volume)) {
+    boolean unconfirmed = step == VolumeRules.Step.RELEASE && !VolumeRules.isReleased(volume);
+    if (unconfirmed) {
       // Released tells a provisioner to erase the disk, and a volume can arrive before its claim.
       claim = key.flatMap(it -> reader.get(Kinds.CLAIM, it));
       step = VolumeRules.next(volume, claim);
@@ -60,7 +61,8 @@ final class VolumeReconciler implements Reconciler<PersistentVolume> {
       case AWAIT_CLAIM -> claim.ifPresent(it -> checkVolumeMode(volume, it));
       case RELEASE -> release(volume);
     }
-    return Result.done();
+    // If the watch never shows such a claim, nothing else would tell of its end.
+    return unconfirmed && step != VolumeRules.Step.RELEASE ? Result.retry() : Result.done();
   }
 
   /** The server does not check a {@code claimRef}, and no claim has half a name. */
