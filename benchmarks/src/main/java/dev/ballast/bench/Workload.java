@@ -15,6 +15,8 @@ enum Workload {
   JOBS,
   DELETE_DEPLOYMENTS,
   DELETE_NAMESPACE,
+  BIND_CLAIMS,
+  CLAIMS_AT_REST,
   FAILURES,
   GROWTH,
   GROWTH_ONE_NAMESPACE,
@@ -73,6 +75,20 @@ enum Workload {
               5000,
               List.of(STOCK),
               "A namespace with %,d ConfigMaps and Secrets is deleted.");
+      case BIND_CLAIMS ->
+          compared(
+              Bindings::binding,
+              100,
+              500,
+              List.of(TUNED),
+              "%,d claims are created at once, and bind to as many Available volumes.");
+      case CLAIMS_AT_REST ->
+          compared(
+              Bindings::atRest,
+              150,
+              5000,
+              List.of(TUNED),
+              "%,d bound claims are left alone, for 30 s at most.");
       case FAILURES ->
           compared(
               Failures::replay,
