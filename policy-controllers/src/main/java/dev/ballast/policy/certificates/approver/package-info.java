@@ -1,0 +1,5 @@
+/** Approves kubelets' client certificates. */
+@NullMarked
+package dev.ballast.policy.certificates.approver;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Deletes old requests. */
+@NullMarked
+package dev.ballast.policy.certificates.cleaner;
+
+import org.jspecify.annotations.NullMarked;
