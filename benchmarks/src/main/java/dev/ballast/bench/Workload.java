@@ -17,6 +17,7 @@ enum Workload {
   DELETE_NAMESPACE,
   BIND_CLAIMS,
   CLAIMS_AT_REST,
+  QUOTA,
   FAILURES,
   GROWTH,
   GROWTH_ONE_NAMESPACE,
@@ -89,6 +90,13 @@ enum Workload {
               5000,
               List.of(TUNED),
               "%,d bound claims are left alone, for 30 s at most.");
+      case QUOTA ->
+          compared(
+              Quotas::measure,
+              100,
+              100,
+              List.of(STOCK, TUNED),
+              "Pods under a quota are deleted: five singly, and then %,d one after another.");
       case FAILURES ->
           compared(
               Failures::replay,
