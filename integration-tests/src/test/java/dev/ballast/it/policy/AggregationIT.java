@@ -70,6 +70,9 @@ class AggregationIT {
     assertThat(fixtures.explain(ROLES, Key.of(fixtures.unique("ping"))))
         .contains("those of its sources", "cycle");
 
+    cluster.set(ROLES, fixtures.unique("top"), "rules", List.of());
+    awaitRules("top", "pods");
+
     controllers.restart();
     cluster.delete(ROLES, fixtures.unique("source"));
     Stream.of("ping", "pong", "top").forEach(name -> awaitRules(name));
