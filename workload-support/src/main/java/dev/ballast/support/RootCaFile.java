@@ -29,8 +29,14 @@ public final class RootCaFile {
         : read(Path.of(file));
   }
 
-  /** Reads a bundle, or throws {@link IllegalArgumentException}. */
-  public static ByteString read(Path path) {
+  /** Throws {@link IllegalArgumentException} if the flag names a file that is unfit to publish. */
+  public static void check(Flags flags) {
+    if (!flags.get(FLAG).isEmpty()) {
+      var _ = read(Path.of(flags.get(FLAG)));
+    }
+  }
+
+  static ByteString read(Path path) {
     var file = new PemFile(FLAG.name(), path);
     String pem = file.read();
     if (pem.contains("PRIVATE KEY-----")) {

@@ -5,8 +5,8 @@ import dev.ballast.api.Controller;
 import dev.ballast.api.Flags;
 import dev.ballast.api.Term;
 import dev.ballast.api.object.Kinds;
+import dev.ballast.support.RootCaFile;
 import io.kubernetes.client.proto.V1;
-import java.nio.file.Path;
 
 /** Declares the controllers that furnish each namespace. */
 public final class NamespaceDefaults {
@@ -40,14 +40,14 @@ public final class NamespaceDefaults {
         .queueName("root_ca_cert_publisher")
         .watches(RootCaPublisher.CACHED)
         .may(Kinds.CONFIG_MAP, "create", "update")
-        .flags(RootCa.FILE)
+        .flags(RootCaFile.FLAG)
         .runs(term -> wiring(term).publisher());
   }
 
   /** Throws {@link IllegalArgumentException} if the publisher's file is unfit to publish. */
   public static void check(String controller, Flags flags) {
-    if (controller.equals(PUBLISHER) && !flags.get(RootCa.FILE).isEmpty()) {
-      RootCa.read(Path.of(flags.get(RootCa.FILE)));
+    if (controller.equals(PUBLISHER)) {
+      RootCaFile.check(flags);
     }
   }
 

@@ -10,8 +10,8 @@ import dev.ballast.api.client.Writer;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.queue.WorkQueue;
+import dev.ballast.support.RootCaFile;
 import io.kubernetes.client.proto.V1;
-import java.nio.file.Path;
 import javax.inject.Inject;
 
 /** Keeps the ConfigMap {@code kube-root-ca.crt} in each active namespace. */
@@ -27,9 +27,7 @@ final class RootCaPublisher implements Reconciler<V1.Namespace> {
 
   @Inject
   RootCaPublisher(Caches caches, Writer writer, WorkQueue queue, Flags flags, Discovery discovery) {
-    String file = flags.get(RootCa.FILE);
-    this.rootCa =
-        file.isEmpty() ? new RootCa(discovery.certificateAuthority()) : RootCa.read(Path.of(file));
+    this.rootCa = new RootCa(RootCaFile.of(flags, discovery).toStringUtf8());
     this.maps = caches.of(CACHED);
     this.writer = writer;
     ROOT_CA.follow(CACHED, caches, queue);

@@ -14,7 +14,6 @@ import dev.ballast.api.queue.WorkQueue;
 import dev.ballast.support.PemFile;
 import dev.ballast.support.RootCaFile;
 import io.kubernetes.client.proto.V1;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -62,9 +61,7 @@ public final class TokenController {
   /** Throws {@link IllegalArgumentException} unless its files can be read. */
   public static void check(Flags flags) {
     var _ = new TokenIssuer(PemFile.of(KEY_FILE, flags));
-    if (!flags.get(RootCaFile.FLAG).isEmpty()) {
-      var _ = RootCaFile.read(Path.of(flags.get(RootCaFile.FLAG)));
-    }
+    RootCaFile.check(flags);
   }
 
   private static List<Key> secretsOf(Change<V1.ServiceAccount> change, Caches caches) {
