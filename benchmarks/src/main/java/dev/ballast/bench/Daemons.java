@@ -1,7 +1,5 @@
 package dev.ballast.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.protobuf.ByteString;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
@@ -15,8 +13,6 @@ import dev.ballast.cluster.Waiting;
 import dev.ballast.runtime.DirectClient;
 import dev.ballast.runtime.connection.Connection;
 import dev.ballast.testkit.Manifest;
-import io.kubernetes.client.proto.Meta;
-import io.kubernetes.client.proto.Meta.ObjectMeta;
 import io.kubernetes.client.proto.V1;
 import io.kubernetes.client.proto.V1.PodTemplateSpec;
 import io.kubernetes.client.proto.V1Apps.DaemonSet;
@@ -24,7 +20,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
 
 /**
  * The real binary with 20 settled DaemonSets, on any number of synthetic nodes. Each figure
@@ -36,7 +31,6 @@ final class Daemons {
   private static final int ARRIVALS = 50;
   private static final ResourceType NODE = Kinds.NODE.type();
   private static final ResourceType POD = Kinds.POD.type();
-  private static final Meta.Time LONG_AGO = Timestamps.of(Instant.parse("2025-01-01T00:00:00Z"));
 
   private final SyntheticApi api;
   private final Running running;
@@ -139,7 +133,8 @@ final class Daemons {
     var node =
         V1.Node.newBuilder()
             .setMetadata(
-                metadata("node-" + n, version).putLabels("kubernetes.io/hostname", "node-" + n));
+                SyntheticApi.metadata("node-" + n, version)
+                    .putLabels("kubernetes.io/hostname", "node-" + n));
     node.getStatusBuilder()
         .addConditionsBuilder()
         .setType("Ready")
@@ -154,7 +149,7 @@ final class Daemons {
     var pod =
         V1.Pod.newBuilder()
             .setMetadata(
-                metadata(owner.name() + "-" + node, version)
+                SyntheticApi.metadata(owner.name() + "-" + node, version)
                     .setNamespace(owner.namespace())
                     .putAllLabels(template.getMetadata().getLabelsMap())
                     .putLabels("pod-template-generation", "1")
@@ -165,15 +160,7 @@ final class Daemons {
         .addConditionsBuilder()
         .setType("Ready")
         .setStatus(ready ? "True" : "False")
-        .setLastTransitionTime(LONG_AGO);
+        .setLastTransitionTime(SyntheticApi.LONG_AGO);
     return pod.build().toByteString();
-  }
-
-  private static ObjectMeta.Builder metadata(String name, long version) {
-    return ObjectMeta.newBuilder()
-        .setName(name)
-        .setUid(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString())
-        .setResourceVersion(String.valueOf(version))
-        .setCreationTimestamp(LONG_AGO);
   }
 }

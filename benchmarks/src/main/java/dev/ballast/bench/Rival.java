@@ -18,7 +18,14 @@ enum Rival {
       command.addAll(List.of("--kube-api-qps=5000", "--kube-api-burst=5000"));
       for (String controller :
           List.of(
-              "deployment", "replicaset", "horizontal-pod-autoscaler", "job", "gc", "namespace")) {
+              "deployment",
+              "replicaset",
+              "horizontal-pod-autoscaler",
+              "job",
+              "gc",
+              "namespace",
+              "endpoint",
+              "service-endpoint")) {
         command.add("--concurrent-" + controller + "-syncs=50");
       }
     }

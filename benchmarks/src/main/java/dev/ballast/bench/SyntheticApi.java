@@ -1,5 +1,7 @@
 package dev.ballast.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.Descriptors.FieldDescriptor;
@@ -40,6 +42,8 @@ import okhttp3.Response;
  * to them.
  */
 final class SyntheticApi implements AutoCloseable {
+  static final Meta.Time LONG_AGO = Timestamps.of(Instant.parse("2025-01-01T00:00:00Z"));
+
   private static final String PROTOBUF = "application/vnd.kubernetes.protobuf";
 
   private final LocalCluster real;
@@ -99,6 +103,15 @@ final class SyntheticApi implements AutoCloseable {
       out.flush();
     }
     return sealed;
+  }
+
+  /** The metadata of a made-up object. */
+  static ObjectMeta.Builder metadata(String name, long version) {
+    return ObjectMeta.newBuilder()
+        .setName(name)
+        .setUid(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString())
+        .setResourceVersion(String.valueOf(version))
+        .setCreationTimestamp(LONG_AGO);
   }
 
   private static String pathOf(ResourceType type) {

@@ -13,6 +13,8 @@ enum Workload {
   AUTOSCALE,
   FAILOVER,
   JOBS,
+  ENDPOINTS,
+  SERVICE_SIZE,
   DELETE_DEPLOYMENTS,
   DELETE_NAMESPACE,
   BIND_CLAIMS,
@@ -62,6 +64,21 @@ enum Workload {
               500,
               List.of(TUNED),
               "%,d Jobs of one pod, and an Indexed Job of as many. Each pod runs for a second.");
+      case ENDPOINTS ->
+          compared(
+              EndpointDelays::measure,
+              40,
+              200,
+              List.of(STOCK, TUNED),
+              "%,d Services of 5 pods, and one of them all. Half the pods stop being ready, 50 a"
+                  + " second, and come back.");
+      case SERVICE_SIZE ->
+          new Plan(
+              ServiceSize::measure,
+              List.of(500, 5_000),
+              List.of(500, 5_000),
+              List.of(),
+              "Ballast with one Service, by number of pods.");
       case DELETE_DEPLOYMENTS ->
           compared(
               Deletions::deployments,
