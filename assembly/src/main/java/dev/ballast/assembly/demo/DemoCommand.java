@@ -40,6 +40,7 @@ public final class DemoCommand implements Runnable {
       // Pods look old enough for the autoscaler to believe their CPU, which is at its target.
       nodes.backdate(Duration.ofMinutes(10));
       nodes.serveAll();
+      nodes.heartbeats().every(Duration.ofSeconds(10));
       metrics.in(Stories.NAMESPACE).cpu("50m");
       new Stories(cluster.api(), new Narrator(out, manager)).tell();
       if (keep) {
