@@ -12,7 +12,7 @@ import java.util.Set;
 final class StatusUrgency {
   // Each is short of its promise, of 1 s or 5 s, by the time that the write may take.
   static final Duration AWAITED = Duration.ofMillis(800);
-  static final Duration PROGRESS = Duration.ofMillis(3500);
+  static final Duration PROGRESS = Duration.ofMillis(4200);
 
   private StatusUrgency() {}
 

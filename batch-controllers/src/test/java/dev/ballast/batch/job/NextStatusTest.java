@@ -140,12 +140,12 @@ class NextStatusTest {
       textBlock =
           """
                                          | started active: 1             | Running                      |
-                                         |                               | Pending                      | 3500
+                                         |                               | Pending                      | 4200
           activeDeadlineSeconds: 9       |                               | Pending                      | 0
-          parallelism: 2                 | started active: 2             | Running ready, Pending       | 3500
+          parallelism: 2                 | started active: 2             | Running ready, Pending       | 4200
           parallelism: 2                 | started active: 2             | Running ready, Running ready | 800
           parallelism: 2 completions: 5  | started active: 2 ready: 2    | Running ready, Succeeded     | 800
-          completions: 5                 | started active: 1 succeeded: 1 listed=succeeded:gone | Pending | 3500
+          completions: 5                 | started active: 1 succeeded: 1 listed=succeeded:gone | Pending | 4200
           completions: 5                 | started active: 1 listed=succeeded:gone | Pending            | 0
           suspend: true                  | started                       |                              | 0
           suspend: true                  | is=Suspended active: 1        |                              | 0

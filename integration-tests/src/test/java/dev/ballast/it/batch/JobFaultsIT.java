@@ -11,12 +11,13 @@ import dev.ballast.api.object.Pod;
 import dev.ballast.batch.BatchModule;
 import dev.ballast.testkit.Controllers;
 import dev.ballast.testkit.Fault;
+import dev.ballast.testkit.Request;
 import dev.ballast.testkit.TestCluster;
 import io.kubernetes.client.proto.V1Batch.Job;
 import io.kubernetes.client.proto.V1Batch.JobCondition;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -63,23 +64,14 @@ class JobFaultsIT {
 
   @Test
   void aCrashAfterAnyWriteLeavesTheCountsExact() {
+    controllers.stop();
     cluster.create(
         running("true", job("work").with("spec.completions", 12).with("spec.parallelism", 3)));
 
-    for (String step : List.of("update jobs/status", "patch pods", "create pods")) {
-      Fault lost = cluster.network().loseReply(it -> step.equals(it.verb() + " " + it.resource()));
-      jobs.awaitJob("work", _ -> lost.hits() > 0);
-      controllers.crash();
-      lost.end();
-      await()
-          .until(() ->
-              cluster.network().writes().stream()
-                  .noneMatch(it ->
-                      it.is("create", "pods")
-                          && it.code() == 0
-                          && it.sent().isAfter(Instant.now().minusMillis(500))));
-      controllers.start();
-    }
+    crashAfter("create", "pods");
+    crashAfter("update", "jobs/status");
+    crashAfter("patch", "pods");
+    controllers.start();
 
     assertThat(jobs.awaitEnd("work", COMPLETE).getSucceeded()).isEqualTo(12);
     assertThat(jobs.pods("work")).hasSize(12);
@@ -134,5 +126,18 @@ class JobFaultsIT {
 
     assertThat(jobs.awaitEnd("work", COMPLETE).getFailed()).isZero();
     assertThat(jobs.pods("work")).hasSize(1);
+  }
+
+  /** Runs the controller until one such write has landed, and lets nothing follow it. */
+  private void crashAfter(String verb, String resource) {
+    var sent = new AtomicReference<Request>();
+    cluster.network().refuse(403, it -> it.isWrite() && sent.get() != null);
+    cluster.network().loseReply(it -> it.is(verb, resource) && sent.compareAndSet(null, it));
+    controllers.start();
+    jobs.awaitJob("work", _ -> sent.get() != null);
+    await().until(() -> cluster.network().writes().stream().allMatch(it -> it.code() != 0));
+    controllers.crash();
+    cluster.network().heal();
+    cluster.network().forget();
   }
 }
