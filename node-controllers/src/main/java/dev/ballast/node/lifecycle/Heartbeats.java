@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +27,8 @@ import org.slf4j.LoggerFactory;
 /**
  * The {@link Pulse} of every node.
  *
- * <p>Silence is measured in watched time, in which a long gap between two looks counts only in
- * part. So a clock that jumps, or a process that was frozen, makes no node look lost.
+ * <p>Silence counts only while it is watched. After a long gap between two looks, as when the clock
+ * jumps or the process was frozen or cut off, every node gets a whole grace period again.
  */
 @Singleton
 final class Heartbeats {
@@ -46,6 +45,7 @@ final class Heartbeats {
   private final Duration period;
   private final Duration grace;
   private final Duration startupGrace;
+  private final Duration longestGap;
   private Duration watched = Duration.ZERO;
   private @Nullable Instant lastLook;
   private boolean failing;
@@ -61,6 +61,7 @@ final class Heartbeats {
     period = flags.get(NodeLifecycle.PERIOD);
     grace = flags.get(NodeLifecycle.GRACE_PERIOD);
     startupGrace = flags.get(NodeLifecycle.STARTUP_GRACE_PERIOD);
+    longestGap = period.plus(grace.dividedBy(2));
   }
 
   /** Checks every node, and returns those that are lost; nothing if their Leases cannot be read. */
@@ -103,10 +104,11 @@ final class Heartbeats {
   private void advance() {
     Instant now = clock.instant();
     Duration gap = Duration.between(lastLook == null ? now : lastLook, now);
-    Duration longest = Collections.max(List.of(period.multipliedBy(2), grace.dividedBy(2)));
-    watched =
-        watched.plus(gap.isNegative() ? Duration.ZERO : Collections.min(List.of(gap, longest)));
     lastLook = now;
+    watched = gap.isNegative() ? watched : watched.plus(gap);
+    if (gap.compareTo(longestGap) > 0) {
+      restartAll();
+    }
   }
 
   private Map<String, Long> read(List<NodeView> nodes) {
@@ -121,6 +123,7 @@ final class Heartbeats {
 
   private synchronized List<NodeView> judge(
       List<NodeView> suspects, Map<String, Long> renewals, boolean slow) {
+    advance();
     for (NodeView node : suspects) {
       pulse(node)
           .read(renewals.getOrDefault(node.name(), Renewal.NONE), slow, watched, graceOf(node));

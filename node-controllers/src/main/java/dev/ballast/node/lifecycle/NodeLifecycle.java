@@ -66,6 +66,7 @@ public final class NodeLifecycle {
         .mayOn(NodeView.KIND, "status", "patch")
         .mayOn(Resident.KIND, "status", "patch")
         .rivalWrites(NodeView.KIND.type(), "", "spec", "taints")
+        .rivalWrites(NodeView.KIND.type(), "", "metadata", "labels", "beta.kubernetes.io/os")
         .flags(
             GRACE_PERIOD,
             STARTUP_GRACE_PERIOD,

@@ -21,10 +21,20 @@ final class Pulse {
   private long latestRenewal;
   private boolean unknown;
   private boolean heard;
+
+  /** It was found lost here, so its turning Unknown is no news. */
   private boolean markAwaited;
+
+  /** The read at half time was made. */
   private boolean probed;
+
+  /** The last read failed. */
   private boolean doubted;
+
+  /** This silence has had its one new start for a slow read. */
   private boolean excused;
+
+  /** When a read last found it silent for its whole grace period. */
   private @Nullable Duration lostAt;
 
   /** At first sight. {@code age} is the time since the node's creation. */
