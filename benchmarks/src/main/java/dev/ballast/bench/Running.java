@@ -61,7 +61,11 @@ record Running(String name, TetheredProcess tethered) implements AutoCloseable {
 
   private double memoryMib(String field) throws IOException {
     tethered.requireAlive(name);
-    List<String> status = Files.readAllLines(Path.of("/proc/" + pid() + "/status"));
+    return memoryMib(pid(), field);
+  }
+
+  static double memoryMib(long pid, String field) throws IOException {
+    List<String> status = Files.readAllLines(Path.of("/proc/" + pid + "/status"));
     String line = status.stream().filter(it -> it.startsWith(field)).findFirst().orElseThrow();
     return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
   }

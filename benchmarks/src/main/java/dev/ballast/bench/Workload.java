@@ -24,6 +24,7 @@ enum Workload {
   GROWTH,
   GROWTH_ONE_NAMESPACE,
   DAEMONSETS,
+  EXPLAIN,
   MICRO;
 
   Plan plan() {
@@ -142,6 +143,13 @@ enum Workload {
               List.of(500, 5_000),
               List.of(),
               "Ballast with 20 DaemonSets, by number of nodes.");
+      case EXPLAIN ->
+          new Plan(
+              Explains::measure,
+              List.of(1_000),
+              List.of(20_000),
+              List.of(),
+              "The triage of a cluster, by number of pods.");
       case MICRO ->
           new Plan(
               Micro::measure,

@@ -9,6 +9,10 @@ import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.object.Selector;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Finding.Severity;
+import dev.ballast.api.triage.RootCause;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.api.workload.Causes;
 import io.kubernetes.client.proto.V1Policy.PodDisruptionBudget;
 import java.time.Instant;
@@ -86,6 +90,24 @@ final class BudgetExplainer implements Explainer {
       lines.add(Line.of("A pod under more than one budget cannot be evicted"));
     }
     return lines;
+  }
+
+  /** A budget that is merely closed does its job. */
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.each(
+        Kinds.BUDGET,
+        budget ->
+            Budget.syncFailure(budget.getStatus())
+                .map(failure ->
+                    new Finding(
+                        Severity.WARNING,
+                        type(),
+                        Kinds.BUDGET.metadata(budget),
+                        "No eviction is allowed",
+                        RootCause.of(failure, advise(budget, List.of()).orElse(""))))
+                .stream()
+                .toList());
   }
 
   private static String verdict(PodDisruptionBudget budget) {

@@ -6,6 +6,7 @@ import dev.ballast.api.FeatureGate;
 import dev.ballast.api.command.Explainer;
 import dev.ballast.network.endpoints.LegacyEndpoints;
 import dev.ballast.network.endpointslice.EndpointSlices;
+import dev.ballast.network.explain.IngressExplainer;
 import dev.ballast.network.explain.ServiceExplainer;
 import dev.ballast.network.mirroring.Mirroring;
 import dev.ballast.network.servicecidr.ServiceCidrExplainer;
@@ -31,7 +32,9 @@ public final class NetworkModule implements ControllerModule {
 
   @Override
   public List<Explainer> explainers() {
-    return Stream.concat(ServiceExplainer.all().stream(), Stream.of(new ServiceCidrExplainer()))
+    return Stream.concat(
+            ServiceExplainer.all().stream(),
+            Stream.of(new ServiceCidrExplainer(), new IngressExplainer()))
         .toList();
   }
 }

@@ -6,6 +6,7 @@ import dev.ballast.api.Flags;
 import dev.ballast.api.command.Explainer;
 import dev.ballast.node.eviction.TaintEviction;
 import dev.ballast.node.explain.NodeExplainer;
+import dev.ballast.node.explain.PodExplainer;
 import dev.ballast.node.ipam.NodeIpam;
 import dev.ballast.node.lifecycle.NodeLifecycle;
 import dev.ballast.node.ttl.NodeTtl;
@@ -39,6 +40,6 @@ public final class NodeModule implements ControllerModule {
 
   @Override
   public List<Explainer> explainers() {
-    return List.of(new NodeExplainer());
+    return List.of(new NodeExplainer(), new PodExplainer());
   }
 }

@@ -114,4 +114,10 @@ final class SecretExplainer implements Explainer {
     return new Explanation(
         verdict, List.of(advice), details.stream().map(Explanation.Line::of).toList(), Map.of());
   }
+
+  /** A triage reads no Secret's data. */
+  @Override
+  public boolean joinsTriage() {
+    return false;
+  }
 }

@@ -7,6 +7,9 @@ import dev.ballast.api.command.Explanation.Line;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Owner;
 import dev.ballast.api.object.ResourceType;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.RootCause;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.api.workload.Causes;
 import dev.ballast.api.workload.PodReport;
 import dev.ballast.api.workload.ReplicasAuthor;
@@ -59,6 +62,20 @@ final class SetExplainer<T> implements Explainer {
         set.template().getMetadata().getLabelsMap());
   }
 
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.each(
+        kind.kind(),
+        object -> {
+          PodSet set = kind.read(object);
+          return triage
+              .workload(type(), set.metadata(), set.replicas(), set.status().counts().available())
+              .observed(set.status().observedGeneration() >= set.metadata().generation())
+              .refused(set.status().failure().map(it -> it.message()))
+              .findings();
+        });
+  }
+
   private static String verdict(PodSet set, String count) {
     if (set.metadata().isDeleting()) {
       return "It is being deleted, so replaces no pod; " + count;
@@ -69,9 +86,10 @@ final class SetExplainer<T> implements Explainer {
 
   private static List<String> advice(PodSet set, Optional<PodReport> pods) {
     List<String> advice = new ArrayList<>();
-    if (set.status().failure().isPresent()) {
-      advice.add("Fix the quota, policy or webhook that the failure names; the controller retries");
-    }
+    set.status()
+        .failure()
+        .ifPresent(it ->
+            advice.add(RootCause.ofRefusal(set.metadata().namespace(), it.message()).toString()));
     pods.ifPresent(it -> advice.addAll(it.advice()));
     if (set.status().observedGeneration() < set.metadata().generation()) {
       advice.add(

@@ -1,7 +1,9 @@
 package dev.ballast.support;
 
 import com.google.protobuf.ByteString;
+import dev.ballast.api.client.Reader;
 import dev.ballast.api.object.Described;
+import dev.ballast.api.object.Difference;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
@@ -77,6 +79,26 @@ public record Revision(Metadata metadata, long number, ByteString data) implemen
       return TemplateMeaning.of(template()).equals(TemplateMeaning.of(template));
     } catch (IllegalArgumentException _) {
       return false; // Anyone may store anything in a revision.
+    }
+  }
+
+  /** What the newest of an owner's revisions changes in the template of the one before it. */
+  public static List<Difference> latestChanges(Reader reader, Metadata owner) {
+    List<Revision> own =
+        reader.list(KIND, owner.namespace()).stream()
+            .filter(it ->
+                it.metadata
+                    .controller()
+                    .filter(controller -> controller.uid().equals(owner.uid()))
+                    .isPresent())
+            .sorted(OLDEST_FIRST)
+            .toList();
+    try {
+      return own.size() < 2
+          ? List.of()
+          : Difference.between(own.get(own.size() - 2).template(), own.getLast().template());
+    } catch (IllegalArgumentException _) {
+      return List.of();
     }
   }
 }

@@ -11,6 +11,8 @@ import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.object.Selector;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.api.workload.PodReport;
 import dev.ballast.support.Revision;
 import io.kubernetes.client.proto.Meta.ObjectMeta;
@@ -68,6 +70,9 @@ public final class DaemonSetExplainer implements Explainer {
     List<String> advice = new ArrayList<>();
     String state =
         report.isEmpty() ? "Its pods cannot be read" : state(object, status, ledger, node, advice);
+    if (advice.isEmpty() && report.filter(PodReport::isRestarting).isPresent()) {
+      state = "Restarting";
+    }
     report.ifPresent(it -> advice.addAll(it.advice()));
     List<Line> details = new ArrayList<>();
     details.add(
@@ -97,6 +102,24 @@ public final class DaemonSetExplainer implements Explainer {
         advice,
         details,
         set.template().getMetadata().getLabelsMap());
+  }
+
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.each(
+        Kinds.DAEMON_SET,
+        set -> {
+          Metadata metadata = Metadata.of(set.getMetadata());
+          DaemonSetStatus status = set.getStatus();
+          boolean rolling = status.getUpdatedNumberScheduled() < status.getCurrentNumberScheduled();
+          return triage
+              .workload(
+                  type(), metadata, status.getDesiredNumberScheduled(), status.getNumberAvailable())
+              .observed(status.getObservedGeneration() >= metadata.generation())
+              .changing(
+                  () -> rolling ? Revision.latestChanges(triage.evidence(), metadata) : List.of())
+              .findings();
+        });
   }
 
   private static String state(

@@ -9,9 +9,12 @@ import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.object.ResourceType;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.api.workload.Causes;
 import dev.ballast.api.workload.PodReport;
 import dev.ballast.api.workload.ReplicasAuthor;
+import dev.ballast.support.Revision;
 import io.kubernetes.client.proto.V1.PersistentVolumeClaim;
 import io.kubernetes.client.proto.V1Apps.StatefulSetStatus;
 import java.time.Instant;
@@ -82,10 +85,31 @@ public final class StatefulSetExplainer implements Explainer {
     String count =
         report.map(PodReport::causes).orElse(Causes.NONE).describe(available, set.replicas());
     return new Explanation(
-        diagnosis.state() + ". " + count,
+        (report.filter(PodReport::isRestarting).isPresent() && diagnosis.advice().isEmpty()
+                ? "Restarting"
+                : diagnosis.state())
+            + ". "
+            + count,
         advice,
         details,
         set.object().getSpec().getTemplate().getMetadata().getLabelsMap());
+  }
+
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.each(
+        Kinds.STATEFUL_SET,
+        object -> {
+          StatefulSpec set = StatefulSpec.of(object);
+          StatefulSetStatus status = object.getStatus();
+          boolean rolling = !status.getCurrentRevision().equals(status.getUpdateRevision());
+          return triage
+              .workload(type(), set.metadata(), set.replicas(), status.getAvailableReplicas())
+              .observed(set.isObserved())
+              .changing(() ->
+                  rolling ? Revision.latestChanges(triage.evidence(), set.metadata()) : List.of())
+              .findings();
+        });
   }
 
   private static Predicate<Pod> neverStarted(Evidence evidence) {

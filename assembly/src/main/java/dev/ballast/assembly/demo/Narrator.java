@@ -1,12 +1,11 @@
 package dev.ballast.assembly.demo;
 
+import dev.ballast.assembly.text.Tty;
 import dev.ballast.cluster.ClusterException;
 import dev.ballast.cluster.TetheredProcess;
 import dev.ballast.cluster.Waiting;
-import java.io.Console;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -18,8 +17,7 @@ final class Narrator {
 
   private final PrintWriter out;
   private final TetheredProcess manager;
-  private final boolean terminal =
-      Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
+  private final boolean terminal = Tty.isAttached();
   private String shown = "";
 
   Narrator(PrintWriter out, TetheredProcess manager) {

@@ -4,6 +4,7 @@ import com.google.gson.GsonBuilder;
 import dev.ballast.api.command.Explanation.Line;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
+import dev.ballast.api.object.Kinds;
 import dev.ballast.assembly.text.Visible;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,22 @@ final class Printing {
     List<String> lines = new ArrayList<>();
     lines.add(
         report.kind() + " " + new Key(report.namespace(), report.name()) + ": " + report.verdict());
-    section("What to do", leaves(report.advice()), lines);
+    List<Problem> problems =
+        report.problems().stream().filter(it -> !it.cause().equals(report.verdict())).toList();
+    if (report.kind().equals(Kinds.NAMESPACE.type().kind())) {
+      var printing = new ProblemPrinting(false);
+      section(
+          "What is wrong in it",
+          leaves(problems.stream().flatMap(it -> printing.problem(it, false).stream()).toList()),
+          lines);
+    } else {
+      section("Root cause", problems.stream().map(Printing::cause).toList(), lines);
+    }
+    List<String> advice =
+        report.advice().stream()
+            .filter(line -> problems.stream().noneMatch(it -> line.startsWith(it.cause())))
+            .toList();
+    section("What to do", leaves(advice), lines);
     section("Details", report.details(), lines);
     section("What applies to it", report.related(), lines);
     section("Recent events", report.events().stream().map(Printing::event).toList(), lines);
@@ -27,7 +43,7 @@ final class Printing {
   }
 
   /** Gson leaves some control characters as they are. Their visible form is valid JSON too. */
-  static List<String> json(Report report) {
+  static List<String> json(Object report) {
     return new GsonBuilder()
         .setPrettyPrinting()
         .disableHtmlEscaping()
@@ -36,6 +52,10 @@ final class Printing {
         .lines()
         .map(Visible::line)
         .toList();
+  }
+
+  private static Line cause(Problem problem) {
+    return new Line(problem.cause(), leaves(ProblemPrinting.sequel(problem)));
   }
 
   /** The steps that one normal event joins get a line each. */

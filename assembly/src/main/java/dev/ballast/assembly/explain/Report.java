@@ -1,15 +1,19 @@
 package dev.ballast.assembly.explain;
 
 import dev.ballast.api.client.ApiException;
+import dev.ballast.api.client.Reader;
 import dev.ballast.api.command.Evidence;
 import dev.ballast.api.command.Explainer;
 import dev.ballast.api.command.Explanation;
 import dev.ballast.api.command.Explanation.Line;
 import dev.ballast.api.object.Key;
+import dev.ballast.api.object.Kinds;
+import dev.ballast.api.object.Selector;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Everything that {@code ballast explain} found. Its components are the fields of {@code -o json}.
@@ -18,6 +22,7 @@ import java.util.function.Supplier;
  * @param namespace its namespace
  * @param name its name
  * @param verdict how it is doing
+ * @param problems its root causes; for a namespace, those of all that is in it
  * @param advice what to do
  * @param details the evidence from its own module
  * @param related the autoscalers, budgets and the like that apply to it
@@ -30,6 +35,7 @@ record Report(
     String namespace,
     String name,
     String verdict,
+    List<Problem> problems,
     List<String> advice,
     List<Line> details,
     List<Line> related,
@@ -39,9 +45,15 @@ record Report(
 
   /** Only a failure to explain the object itself ends the command. The rest is reported. */
   static Report gather(
-      Explainer explainer, Key key, List<Explainer> all, Evidence evidence, Instant now) {
+      Explainer explainer, Key key, List<Explainer> all, Reader server, Instant now) {
+    var evidence = new Evidence(new Snapshot(server, key.namespace(), false));
     Explanation explanation = explainer.explain(evidence, key, now);
-    List<String> errors = new ArrayList<>();
+    Overview found =
+        explainer.type().equals(Kinds.NAMESPACE.type())
+            ? Overview.ofScope(
+                Overview.kindsIn(key.name(), all), server, key.name(), Selector.EVERYTHING, now)
+            : Overview.gather(List.of(explainer), evidence, key, Selector.EVERYTHING, now);
+    List<String> errors = new ArrayList<>(found.errors());
     List<Line> related = new ArrayList<>();
     if (!explanation.podLabels().isEmpty()) {
       for (Explainer other : all) {
@@ -59,11 +71,12 @@ record Report(
         key.namespace(),
         key.name(),
         explanation.verdict(),
+        found.problems(),
         explanation.advice(),
         explanation.details(),
         related,
         events,
-        evidence.refusals(),
+        Stream.concat(evidence.refusals().stream(), found.forbidden().stream()).distinct().toList(),
         errors);
   }
 

@@ -16,23 +16,45 @@ import java.util.stream.Stream;
  * @param name its name
  */
 record Subject(Explainer explainer, String name) {
-  /** Reads {@code KIND/NAME}, with any of kubectl's spellings of the kind. */
-  static Subject parse(String text, List<Explainer> explainers) {
+  /**
+   * Reads {@code KIND/NAME ...} or {@code KIND NAME ...}, with any of kubectl's spellings of a
+   * kind.
+   */
+  static List<Subject> parse(List<String> words, List<Explainer> explainers) {
+    return (words.getFirst().contains("/")
+            ? words.stream()
+            : words.stream().skip(1).map(name -> words.getFirst() + "/" + name))
+        .map(text -> parse(text, explainers))
+        .toList();
+  }
+
+  private static Subject parse(String text, List<Explainer> explainers) {
     String[] parts = text.split("/", -1);
     if (parts.length != 2 || parts[0].isEmpty() || parts[1].matches("\\.{0,2}")) {
       throw new CommandException("'" + text + "' is not KIND/NAME, such as deployment/web");
     }
-    String kind = parts[0].toLowerCase(Locale.ROOT);
+    return new Subject(explainerOf(parts[0], explainers, "no module explains '%s'"), parts[1]);
+  }
+
+  /** Reads a bare kind, or several with commas between them. */
+  static List<Explainer> kinds(String text, List<Explainer> explainers) {
+    return Stream.of(text.split(",", -1))
+        .map(kind ->
+            explainerOf(
+                kind, explainers, "'%s' is not KIND/NAME, nor a kind that a module explains"))
+        .distinct()
+        .toList();
+  }
+
+  private static Explainer explainerOf(String kind, List<Explainer> explainers, String otherwise) {
     return explainers.stream()
-        .filter(explainer -> spellings(explainer).anyMatch(kind::equals))
+        .filter(explainer -> spellings(explainer).anyMatch(kind.toLowerCase(Locale.ROOT)::equals))
         .findFirst()
-        .map(explainer -> new Subject(explainer, parts[1]))
         .orElseThrow(() ->
             new CommandException(
-                "no module explains '%s'; the kinds are %s"
-                    .formatted(
-                        parts[0],
-                        explainers.stream().map(Subject::title).sorted().collect(joining(", ")))));
+                otherwise.replace("%s", kind)
+                    + "; the kinds are "
+                    + explainers.stream().map(Subject::title).sorted().collect(joining(", "))));
   }
 
   private static Stream<String> spellings(Explainer explainer) {

@@ -10,10 +10,10 @@ import dev.ballast.assembly.logging.Log;
 import dev.ballast.assembly.manager.Contact;
 import dev.ballast.assembly.modules.Modules;
 import dev.ballast.assembly.selection.EnabledControllers.Entry;
+import dev.ballast.assembly.text.Tty;
 import dev.ballast.runtime.DirectClient;
 import dev.ballast.runtime.connection.Connection;
 import dev.ballast.runtime.connection.JsonApi;
-import java.io.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -43,8 +43,7 @@ public final class PreflightCommand implements Callable<Integer> {
   private final Modules modules;
   private final Supplier<GivenFlags> flags;
   private final PrintWriter out;
-  private final boolean onTerminal =
-      Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
+  private final boolean onTerminal = Tty.isAttached();
 
   @Option(
       names = {"-o", "--output"},

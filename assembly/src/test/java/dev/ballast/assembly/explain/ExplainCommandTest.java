@@ -15,7 +15,9 @@ import dev.ballast.api.command.Explanation;
 import dev.ballast.api.command.Session;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
+import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
+import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -34,6 +36,8 @@ class ExplainCommandTest {
   private final Session session = mock();
   private final StringWriter out = new StringWriter();
   private String verdict = "Healthy";
+  private List<String> advice = List.of();
+  private int status;
 
   private final Explainer explainer =
       new Explainer() {
@@ -49,8 +53,7 @@ class ExplainCommandTest {
 
         @Override
         public Explanation explain(Evidence evidence, Key key, Instant now) {
-          return new Explanation(
-              verdict, List.of(), List.of(Explanation.Line.of(verdict)), Map.of());
+          return new Explanation(verdict, advice, List.of(Explanation.Line.of(verdict)), Map.of());
         }
       };
 
@@ -82,7 +85,9 @@ class ExplainCommandTest {
     "deploy/.., is not KIND/NAME",
     "deploy/web/status, is not KIND/NAME",
     "job/web, the kinds are deployment (deploy)",
-    "deploy/web -o yaml, text or json"
+    "deploy/web -o yaml, text or json",
+    "deploy/web -A, cannot be used with names",
+    "-l a=(, -l:"
   })
   void badArgumentsAreRefusedByName(String arguments, String message) {
     assertThatThrownBy(() -> explain(arguments))
@@ -113,11 +118,68 @@ class ExplainCommandTest {
     assertThat(explain("deploy/web")).contains("Healthy", "events: etcd is slow");
   }
 
+  @Test
+  void anExplainerThatKnowsNothingOfTriageJoinsItByItsAdvice() {
+    var web =
+        new Metadata(
+            new Key("shop", "web"),
+            "1",
+            "1",
+            1,
+            Map.of("tier", "front"),
+            List.of(),
+            List.of(),
+            Instant.EPOCH,
+            null);
+    when(reader.list(Kind.metadataOnly(explainer.type()), "")).thenReturn(List.of(web));
+    assertThat(explain("-A --exit-code").lines())
+        .containsExactly("Nothing is unhealthy in the cluster");
+    assertThat(status).isZero();
+
+    verdict = "Not posted\u001b[2J";
+    advice = List.of("Post it");
+
+    assertThat(explain("-A").lines())
+        .containsExactly(
+            "1 problem in the cluster",
+            "",
+            "DEGRADED deployment/web in shop",
+            "  Not posted\\u001b[2J",
+            "  Next: Post it");
+    assertThat(status).isZero();
+    assertThat(Json.parse(explain("deploy -A -o json --exit-code")).at("problems").list())
+        .hasSize(1);
+    assertThat(status).isEqualTo(2);
+    assertThat(explain("-A -l tier=back")).startsWith("Nothing is unhealthy");
+  }
+
+  @Test
+  void aPipelineDoesNotPassOnWhatCouldNotBeRead() {
+    when(reader.list(any(), any())).thenThrow(new ApiException(500, "", "etcd is slow"));
+
+    assertThat(explain("-A --exit-code")).contains("as far as could be read", "etcd is slow");
+    assertThat(status).isEqualTo(1);
+  }
+
+  @Test
+  void aNamespaceThatDoesNotExistIsNotCalledHealthy() {
+    assertThatThrownBy(() -> explain("deploy")).hasMessage("there is no Namespace shop");
+  }
+
+  @Test
+  void severalNamesGetAReportEach() {
+    assertThat(explain("deploy web cart"))
+        .containsSubsequence("shop/web: Healthy", "\n\nDeployment shop/cart: Healthy");
+    assertThat(Json.parse(explain("deploy/web deploy/cart -o json")).at("items").list()).hasSize(2);
+  }
+
   private String explain(String arguments) {
     out.getBuffer().setLength(0);
-    CommandLine.populateCommand(
-            new ExplainCommand(session, List.of(explainer)), arguments.split(" ", -1))
-        .run();
+    var command =
+        CommandLine.populateCommand(
+            new ExplainCommand(session, List.of(explainer)), arguments.split(" ", -1));
+    command.run();
+    status = command.getExitCode();
     return out.toString();
   }
 }

@@ -6,14 +6,21 @@ import dev.ballast.api.command.Explanation;
 import dev.ballast.api.command.Explanation.Line;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kinds;
+import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.object.Timestamps;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Finding.Severity;
+import dev.ballast.api.triage.RootCause;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.batch.job.JobConditions;
+import dev.ballast.batch.job.JobFindings;
 import io.kubernetes.client.proto.V1.ObjectReference;
 import io.kubernetes.client.proto.V1Batch.CronJob;
 import io.kubernetes.client.proto.V1Batch.CronJobSpec;
 import io.kubernetes.client.proto.V1Batch.CronJobStatus;
 import io.kubernetes.client.proto.V1Batch.Job;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -21,10 +28,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Answers {@code ballast explain} for a CronJob. */
 public final class CronJobExplainer implements Explainer {
   private static final int MOST_JOBS = 10;
+  private static final Duration LATE = Duration.ofMinutes(1);
+  private static final Comparator<Job> OLDEST_FIRST =
+      Comparator.comparingLong(job -> job.getMetadata().getCreationTimestamp().getSeconds());
 
   @Override
   public ResourceType type() {
@@ -39,21 +50,55 @@ public final class CronJobExplainer implements Explainer {
   @Override
   public Explanation explain(Evidence evidence, Key key, Instant now) {
     CronJob cron = evidence.require(Kinds.CRON_JOB, key);
-    List<Job> jobs =
-        evidence.list(Kinds.JOB, key.namespace()).stream()
-            .filter(job -> History.isOwned(job, cron))
-            .toList();
-    return explain(cron, jobs, now);
+    return explain(cron, jobsOf(cron, evidence), now);
+  }
+
+  /**
+   * The troubles of its running Jobs and of its last finished one, or else a start that it has
+   * missed.
+   */
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.each(
+        Kinds.CRON_JOB,
+        cron -> {
+          Metadata metadata = Kinds.CRON_JOB.metadata(cron);
+          List<Job> jobs = jobsOf(cron, triage.evidence());
+          Optional<Job> last = jobs.stream().filter(JobConditions::isFinished).max(OLDEST_FIRST);
+          List<Finding> ofJobs =
+              Stream.concat(
+                      jobs.stream().filter(job -> !JobConditions.isFinished(job)), last.stream())
+                  .flatMap(job -> JobFindings.of(triage, job).stream())
+                  .map(it ->
+                      new Finding(
+                          it.severity(),
+                          type(),
+                          metadata,
+                          "job/" + it.object().name() + ": " + it.symptom(),
+                          it.cause()))
+                  .toList();
+          if (!ofJobs.isEmpty()
+              || cron.getSpec().getSuspend()
+              || cron.getStatus().getActiveCount() > 0) {
+            return ofJobs;
+          }
+          List<String> advice = new ArrayList<>();
+          String verdict = verdict(cron, triage.now().minus(LATE), advice);
+          return advice.stream()
+              .map(next ->
+                  new Finding(Severity.DOWN, type(), metadata, "", RootCause.of(verdict, next)))
+              .toList();
+        });
+  }
+
+  private static List<Job> jobsOf(CronJob cron, Evidence evidence) {
+    return evidence.list(Kinds.JOB, cron.getMetadata().getNamespace()).stream()
+        .filter(job -> History.isOwned(job, cron))
+        .toList();
   }
 
   static Explanation explain(CronJob cron, List<Job> jobs, Instant now) {
-    List<Job> newestFirst =
-        jobs.stream()
-            .sorted(
-                Comparator.comparingLong(
-                        (Job job) -> job.getMetadata().getCreationTimestamp().getSeconds())
-                    .reversed())
-            .toList();
+    List<Job> newestFirst = jobs.stream().sorted(OLDEST_FIRST.reversed()).toList();
     List<String> advice = new ArrayList<>();
     String verdict = verdict(cron, now, advice);
     newestFirst.stream()

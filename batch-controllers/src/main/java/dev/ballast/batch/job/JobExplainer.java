@@ -7,6 +7,8 @@ import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.object.ResourceType;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.api.workload.Causes;
 import java.time.Instant;
 import java.util.List;
@@ -38,5 +40,23 @@ public final class JobExplainer implements Explainer {
             .toList();
     return new JobDiagnosis(tally, Optional.of(Causes.of(active, active.size(), 0, now)), now)
         .explanation();
+  }
+
+  /** A CronJob's finished Jobs are its history, of which it reports the latest itself. */
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.each(
+        Kinds.JOB,
+        job -> {
+          boolean history =
+              JobConditions.isFinished(job)
+                  && !triage.isOfOneObject()
+                  && Kinds.JOB
+                      .metadata(job)
+                      .controller()
+                      .filter(it -> it.is(Kinds.CRON_JOB.type()))
+                      .isPresent();
+          return history ? List.of() : JobFindings.of(triage, job);
+        });
   }
 }

@@ -35,8 +35,11 @@ public final class Evidence implements Reader {
     return get(kind, key)
         .orElseThrow(() ->
             new CommandException(
-                "there is no %s %s in namespace %s"
-                    .formatted(kind.type().kind(), key.name(), key.namespace())));
+                "there is no "
+                    + kind.type().kind()
+                    + " "
+                    + key.name()
+                    + (key.namespace().isEmpty() ? "" : " in namespace " + key.namespace())));
   }
 
   /** Whether a list of {@code type} was forbidden, so that its being empty proves nothing. */

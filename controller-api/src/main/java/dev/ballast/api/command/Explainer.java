@@ -1,7 +1,11 @@
 package dev.ballast.api.command;
 
 import dev.ballast.api.object.Key;
+import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.ResourceType;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.RootCause;
+import dev.ballast.api.triage.Triage;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -25,5 +29,39 @@ public interface Explainer {
   default List<Explanation.Line> concerning(
       Evidence evidence, ResourceType type, Key workload, Map<String, String> podLabels) {
     return List.of();
+  }
+
+  /**
+   * The unhealthy objects of this kind, among those that were asked about. By default an object is
+   * unhealthy if its explanation has advice.
+   */
+  default List<Finding> triage(Triage triage) {
+    return triage.each(
+        Kind.metadataOnly(type()),
+        object -> {
+          Explanation said;
+          try {
+            said = explain(triage.evidence(), object.key(), triage.now());
+          } catch (CommandException _) {
+            return List.of(); // It has gone since it was listed.
+          }
+          return said.advice().stream()
+              .limit(1)
+              .map(advice ->
+                  new Finding(
+                      Finding.Severity.DEGRADED,
+                      type(),
+                      object,
+                      "",
+                      RootCause.of(said.verdict(), advice)))
+              .toList();
+        });
+  }
+
+  /**
+   * Whether the triage of a whole namespace or cluster covers this kind. If not, it must be named.
+   */
+  default boolean joinsTriage() {
+    return true;
   }
 }

@@ -6,6 +6,8 @@ import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.object.Selector;
+import dev.ballast.api.triage.RootCause;
+import dev.ballast.api.triage.Triage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,9 +38,25 @@ public record PodReport(PodCounts counts, Causes causes, List<Line> lines, List<
             .filter(pod -> isOwnedBy(set, pod))
             .sorted(Comparator.comparing((Pod pod) -> pod.metadata().created()).reversed())
             .toList();
-    return evidence.withheld(Kinds.POD.type())
-        ? Optional.empty()
-        : Optional.of(of(pods, wanted, minReadySeconds, now));
+    if (evidence.withheld(Kinds.POD.type())) {
+      return Optional.empty();
+    }
+    PodReport report = of(pods, wanted, minReadySeconds, now);
+    if (report.causes.isEmpty() && pods.stream().allMatch(pod -> pod.restarts() == 0)) {
+      return Optional.of(report);
+    }
+    var triage = new Triage(evidence, set.key(), Selector.EVERYTHING, now);
+    List<String> rootCauses =
+        triage.causesInPodsOf(set, wanted).stream().map(RootCause::toString).toList();
+    return Optional.of(
+        rootCauses.isEmpty()
+            ? report
+            : new PodReport(report.counts, report.causes, report.lines, rootCauses));
+  }
+
+  /** Whether all pods are available, but some only between restarts. */
+  public boolean isRestarting() {
+    return causes.isEmpty() && !advice.isEmpty();
   }
 
   private static boolean isOwnedBy(Metadata set, Pod pod) {
@@ -81,27 +99,11 @@ public record PodReport(PodCounts counts, Causes causes, List<Line> lines, List<
         + (pod.restarts() == 0 ? "" : ", restarts: " + pod.restarts());
   }
 
+  /** For pods that show no fault yet. */
   private static Optional<String> advise(Causes.Cause cause, Pod example) {
     String pod = "-n " + example.metadata().namespace() + " " + example.metadata().name();
-    String describe = ": kubectl describe pod " + pod;
-    return Optional.ofNullable(
-        switch (cause.reason()) {
-          case Causes.WARMING -> null;
-          case "Unschedulable" ->
-              "Add nodes, or relax the pod's requests, ports, affinity or tolerations" + describe;
-          case "ImagePullBackOff", "ErrImagePull", "ErrImageNeverPull", "InvalidImageName" ->
-              "Check the image's name, its tag and the pull secret" + describe;
-          case "CrashLoopBackOff", "Error" ->
-              "Read why the container exits: kubectl logs --previous --all-containers " + pod;
-          case "OOMKilled" -> "Raise the container's memory limit" + describe;
-          case "CreateContainerConfigError" ->
-              "Create the ConfigMap, Secret or key that the pod refers to" + describe;
-          case Causes.NOT_READY, "ContainersNotReady" ->
-              "Check the readiness probe and what it depends on" + describe;
-          default ->
-              example.isFinished()
-                  ? "Fix the template or the node for " + cause.reason() + describe
-                  : "If pods stay " + cause.reason() + ", read their events" + describe;
-        });
+    return Optional.of(
+            "If pods stay " + cause.reason() + ", read their events: kubectl describe pod " + pod)
+        .filter(_ -> !cause.reason().equals(Causes.WARMING));
   }
 }

@@ -3,6 +3,7 @@ package dev.ballast.runtime.coexistence;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.ballast.api.client.ApiException;
+import dev.ballast.api.object.Difference;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Owner;

@@ -1,6 +1,7 @@
 package dev.ballast.runtime.coexistence;
 
 import com.google.protobuf.Message;
+import dev.ballast.api.object.Difference;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Metadata;

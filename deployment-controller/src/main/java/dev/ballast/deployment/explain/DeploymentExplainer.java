@@ -8,10 +8,13 @@ import dev.ballast.api.command.Evidence;
 import dev.ballast.api.command.Explainer;
 import dev.ballast.api.command.Explanation;
 import dev.ballast.api.command.Explanation.Line;
+import dev.ballast.api.object.Difference;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.object.Selector;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.api.workload.Causes;
 import dev.ballast.api.workload.PodCounts;
 import dev.ballast.api.workload.PodReport;
@@ -20,7 +23,9 @@ import dev.ballast.deployment.rollout.Fleet;
 import dev.ballast.deployment.rollout.Revision;
 import dev.ballast.deployment.rollout.Rollout;
 import dev.ballast.deployment.rollout.Templates;
+import dev.ballast.deployment.status.DeploymentConditions;
 import io.kubernetes.client.proto.V1Apps.Deployment;
+import io.kubernetes.client.proto.V1Apps.DeploymentCondition;
 import io.kubernetes.client.proto.V1Apps.ReplicaSet;
 import io.kubernetes.client.proto.V1Apps.ReplicaSetStatus;
 import java.time.Instant;
@@ -66,7 +71,8 @@ public final class DeploymentExplainer implements Explainer {
     RolloutDiagnosis verdict =
         evidence.withheld(REPLICA_SET.type())
             ? RolloutDiagnosis.byStatus(deployment)
-            : RolloutDiagnosis.of(rollout);
+            : RolloutDiagnosis.of(
+                rollout, reports.values().stream().anyMatch(PodReport::isRestarting));
 
     List<Line> details = new ArrayList<>();
     List<String> advice = new ArrayList<>();
@@ -84,6 +90,56 @@ public final class DeploymentExplainer implements Explainer {
         Stream.concat(advice.stream(), verdict.advice().stream()).toList(),
         details,
         deployment.getSpec().getTemplate().getMetadata().getLabelsMap());
+  }
+
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.each(
+        DEPLOYMENT,
+        deployment -> {
+          List<ReplicaSet> sets = setsOf(deployment, triage.evidence());
+          if (triage.evidence().withheld(REPLICA_SET.type())) {
+            return List
+                .of(); // Its pods cannot be told from others, and are reported by themselves.
+          }
+          return triage
+              .workload(
+                  type(),
+                  DEPLOYMENT.metadata(deployment),
+                  deployment.getSpec().getReplicas(),
+                  deployment.getStatus().getAvailableReplicas())
+              .through(sets.stream().map(REPLICA_SET::metadata).toList())
+              .observed(!RolloutDiagnosis.isUnobserved(deployment))
+              .refused(
+                  RolloutDiagnosis.refusal(deployment)
+                      .map(DeploymentCondition::getMessage)
+                      .or(() -> refusalIn(sets)))
+              .changing(() -> changes(deployment, sets))
+              .findings();
+        });
+  }
+
+  private static Optional<String> refusalIn(List<ReplicaSet> sets) {
+    return sets.stream()
+        .flatMap(set -> set.getStatus().getConditionsList().stream())
+        .filter(it -> it.getType().equals(DeploymentConditions.REPLICA_FAILURE))
+        .map(it -> it.getMessage())
+        .findFirst();
+  }
+
+  /** Against the older template that has most pods available, unless the rollout is over. */
+  private static List<Difference> changes(Deployment deployment, List<ReplicaSet> sets) {
+    int current = Templates.currentAmong(sets, deployment);
+    boolean timedOut = RolloutDiagnosis.hasTimedOut(deployment);
+    return sets.stream()
+        .filter(set -> sets.indexOf(set) != current)
+        .filter(set -> timedOut || set.getSpec().getReplicas() > 0)
+        .max(
+            Comparator.comparingInt((ReplicaSet set) -> set.getStatus().getAvailableReplicas())
+                .thenComparing(Rollout.OLDEST_FIRST))
+        .map(old ->
+            Difference.between(old.getSpec().getTemplate(), deployment.getSpec().getTemplate()))
+        .orElse(List.of());
   }
 
   private static List<ReplicaSet> setsOf(Deployment deployment, Evidence evidence) {

@@ -3,6 +3,7 @@ package dev.ballast.deployment.explain;
 import static dev.ballast.deployment.status.DeploymentConditions.PROGRESSING;
 import static dev.ballast.support.Conditions.FALSE;
 
+import dev.ballast.api.triage.RootCause;
 import dev.ballast.api.workload.Causes;
 import dev.ballast.deployment.rollout.Rollout;
 import dev.ballast.deployment.status.DeploymentConditions;
@@ -21,27 +22,24 @@ import java.util.Optional;
  * @param advice what to do
  */
 record RolloutDiagnosis(String text, List<String> advice) {
-  static RolloutDiagnosis of(Rollout rollout) {
+  static RolloutDiagnosis of(Rollout rollout, boolean restarting) {
     Deployment deployment = rollout.deployment();
     int available = Math.min(rollout.available(), rollout.replicas());
     String counts = rollout.causes().describe(available, rollout.replicas());
     Optional<String> refusal =
-        failure(deployment, ProgressingCondition.CREATE_ERROR)
-            .map(DeploymentCondition::getMessage)
-            .or(() ->
-                DeploymentConditions.find(
-                        deployment.getStatus(), DeploymentConditions.REPLICA_FAILURE)
-                    .map(it -> it.getReason() + ": " + it.getMessage()))
+        refusal(deployment)
+            .map(it -> it.getReason() + ": " + it.getMessage())
             .or(() -> Statuses.failure(rollout).map(it -> it.getReason() + ": " + it.getMessage()));
     boolean rollingOut = rollout.current().isEmpty() || rollout.active() > rollout.updated();
-    boolean timedOut =
-        failure(deployment, ProgressingCondition.TIMED_OUT).isPresent() && !rollout.isComplete();
+    boolean timedOut = hasTimedOut(deployment) && !rollout.isComplete();
     String target =
         "deployment/%s -n %s"
             .formatted(deployment.getMetadata().getName(), deployment.getMetadata().getNamespace());
 
     List<String> advice = new ArrayList<>();
-    refusal.ifPresent(_ -> advice.add("Fix the quota, policy or webhook that the refusal names"));
+    refusal.ifPresent(message ->
+        advice.add(
+            RootCause.ofRefusal(deployment.getMetadata().getNamespace(), message).toString()));
     if (isUnobserved(deployment)) {
       advice.add(
           "No manager has acted on the latest change. If that lasts, check that one runs"
@@ -61,7 +59,7 @@ record RolloutDiagnosis(String text, List<String> advice) {
 
     String progress =
         rollingOut ? rollout.updated() + "/" + rollout.replicas() + " replicas are updated; " : "";
-    String state = state(rollout, rollingOut, timedOut, refusal.isPresent());
+    String state = state(rollout, rollingOut, timedOut, refusal.isPresent(), restarting);
     return new RolloutDiagnosis(
         state + ". " + progress + counts + refusal.map(it -> ". " + it).orElse(""), advice);
   }
@@ -82,7 +80,7 @@ record RolloutDiagnosis(String text, List<String> advice) {
   }
 
   private static String state(
-      Rollout rollout, boolean rollingOut, boolean timedOut, boolean refused) {
+      Rollout rollout, boolean rollingOut, boolean timedOut, boolean refused, boolean restarting) {
     if (rollout.deployment().getMetadata().hasDeletionTimestamp()) {
       return "Being deleted";
     } else if (rollout.isPaused()) {
@@ -99,11 +97,24 @@ record RolloutDiagnosis(String text, List<String> advice) {
       return "Degraded";
     } else if (!rollout.isComplete()) {
       return "Scaling down";
+    } else if (restarting) {
+      return "Restarting";
     }
     return rollout.replicas() == 0 ? "Scaled to zero" : "Healthy";
   }
 
-  private static boolean isUnobserved(Deployment deployment) {
+  static Optional<DeploymentCondition> refusal(Deployment deployment) {
+    return failure(deployment, ProgressingCondition.CREATE_ERROR)
+        .or(() ->
+            DeploymentConditions.find(
+                deployment.getStatus(), DeploymentConditions.REPLICA_FAILURE));
+  }
+
+  static boolean hasTimedOut(Deployment deployment) {
+    return failure(deployment, ProgressingCondition.TIMED_OUT).isPresent();
+  }
+
+  static boolean isUnobserved(Deployment deployment) {
     return deployment.getStatus().getObservedGeneration()
         < deployment.getMetadata().getGeneration();
   }

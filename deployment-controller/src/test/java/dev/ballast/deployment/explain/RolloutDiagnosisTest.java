@@ -21,7 +21,7 @@ class RolloutDiagnosisTest {
   })
   void itGivesTheStateTheCountAndTheCause(int replicas, int available, String text) {
     RolloutDiagnosis verdict =
-        RolloutDiagnosis.of(rollout(observed(replicas), revision(1, replicas, available)));
+        RolloutDiagnosis.of(rollout(observed(replicas), revision(1, replicas, available)), false);
 
     assertThat(verdict).isEqualTo(new RolloutDiagnosis(text, List.of()));
   }
@@ -29,7 +29,7 @@ class RolloutDiagnosisTest {
   @Test
   void aTroubledRolloutSuggestsAnUndoThoughEveryReplicaIsAvailable() {
     RolloutDiagnosis verdict =
-        RolloutDiagnosis.of(rollout(observed(2), revision(1, 2, 2), revision(2, 1, 0)));
+        RolloutDiagnosis.of(rollout(observed(2), revision(1, 2, 2), revision(2, 1, 0)), false);
 
     assertThat(verdict.text()).startsWith("Rolling out").contains("Unschedulable");
     assertThat(verdict.advice())
@@ -40,7 +40,7 @@ class RolloutDiagnosisTest {
 
   @Test
   void anUnobservedChangePointsAtTheManager() {
-    assertThat(RolloutDiagnosis.of(rollout(deployment(2))).advice())
+    assertThat(RolloutDiagnosis.of(rollout(deployment(2)), false).advice())
         .singleElement()
         .asString()
         .startsWith("No manager");

@@ -4,10 +4,15 @@ import dev.ballast.api.command.Evidence;
 import dev.ballast.api.command.Explainer;
 import dev.ballast.api.command.Explanation;
 import dev.ballast.api.command.Explanation.Line;
+import dev.ballast.api.object.Difference;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.object.Selector;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Finding.Severity;
+import dev.ballast.api.triage.RootCause;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.api.workload.Causes;
 import dev.ballast.api.workload.PodReport;
 import dev.ballast.api.workload.ReplicasAuthor;
@@ -83,6 +88,51 @@ public final class ConfigExplainer implements Explainer {
         advice.stream().distinct().toList(),
         details,
         podLabels(config, history));
+  }
+
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.each(
+        Config.KIND,
+        json -> {
+          Config config = Config.of(json);
+          History history = History.read(triage.evidence(), config);
+          if (triage.evidence().withheld(Kinds.REPLICATION_CONTROLLER.type())) {
+            return List.of();
+          }
+          if (config.obstacle().isPresent()
+              || history
+                  .version(config.latestVersion())
+                  .filter(it -> it.phase() == Revision.Phase.FAILED && !it.cancelled())
+                  .isPresent()) {
+            RolloutDiagnosis diagnosis = RolloutDiagnosis.of(config, history, false);
+            RootCause cause = RootCause.of(diagnosis.text(), String.join("; ", diagnosis.advice()));
+            Severity severity =
+                history.sum(Revision::available) == 0 ? Severity.DOWN : Severity.DEGRADED;
+            return List.of(new Finding(severity, type(), config.metadata(), "", cause));
+          }
+          // One that waits for its first rollout lacks no pod yet.
+          return triage
+              .workload(
+                  type(),
+                  config.metadata(),
+                  history.all().isEmpty() ? 0 : config.replicas(),
+                  history.sum(Revision::available))
+              .through(history.all().stream().map(Revision::metadata).toList())
+              .observed(config.isObserved())
+              .changing(() ->
+                  history
+                      .underWay()
+                      .flatMap(next ->
+                          history
+                              .active()
+                              .map(old ->
+                                  Difference.between(
+                                      old.model().getSpec().getTemplate().getSpec(),
+                                      next.model().getSpec().getTemplate().getSpec())))
+                      .orElse(List.of()))
+              .findings();
+        });
   }
 
   private static String describe(Revision revision, History history) {

@@ -10,7 +10,12 @@ import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.object.Timestamps;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Finding.Severity;
+import dev.ballast.api.triage.RootCause;
+import dev.ballast.api.triage.Triage;
 import io.kubernetes.client.proto.V1;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +28,8 @@ import java.util.stream.Stream;
  * silent while a pod blocks, and there may be no manager at all.
  */
 public final class NamespaceExplainer implements Explainer {
+  private static final Duration SLOW = Duration.ofMinutes(5);
+
   private record Cause(String verdict, String advice) {}
 
   @Override
@@ -46,6 +53,31 @@ public final class NamespaceExplainer implements Explainer {
     }
     return explain(
         namespace, new Inspection(evidence).of(key.name()), evidence.refusals().isEmpty());
+  }
+
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.each(
+        Kinds.NAMESPACE,
+        namespace -> {
+          Metadata metadata = Kinds.NAMESPACE.metadata(namespace);
+          Instant deleted = metadata.deleted();
+          if (deleted == null || deleted.plus(SLOW).isAfter(triage.now())) {
+            return List.of();
+          }
+          String said =
+              reports(namespace)
+                  .map(it -> it.getMessage())
+                  .findFirst()
+                  .orElse("Its conditions do not say why");
+          return List.of(
+              new Finding(
+                  Severity.WARNING,
+                  type(),
+                  metadata,
+                  "Terminating since " + deleted,
+                  RootCause.of(said, "ballast explain ns/" + metadata.name())));
+        });
   }
 
   static Explanation explain(V1.Namespace namespace, Remains remains, boolean sawAll) {

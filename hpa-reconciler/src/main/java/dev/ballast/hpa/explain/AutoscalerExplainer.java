@@ -7,6 +7,9 @@ import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.object.Timestamps;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Finding.Severity;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.hpa.guard.GuardRule;
 import dev.ballast.hpa.metrics.Metric;
 import dev.ballast.hpa.scaling.Behavior;
@@ -60,6 +63,26 @@ public final class AutoscalerExplainer implements Explainer {
         .filter(it -> TargetRef.of(it).is(type) && TargetRef.of(it).key().equals(workload))
         .map(AutoscalerExplainer::summary)
         .toList();
+  }
+
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.each(
+        Kinds.AUTOSCALER,
+        autoscaler -> {
+          TargetRef target = TargetRef.of(autoscaler);
+          return Diagnosis.fault(autoscaler.getStatus())
+              .filter(fault -> !fault.reason().equals("ScalingDisabled"))
+              .map(fault ->
+                  new Finding(
+                      Severity.DEGRADED,
+                      type(),
+                      Kinds.AUTOSCALER.metadata(autoscaler),
+                      "Not scaling " + target,
+                      Diagnosis.cause(fault, target)))
+              .stream()
+              .toList();
+        });
   }
 
   private static Explanation.Line summary(HorizontalPodAutoscaler autoscaler) {

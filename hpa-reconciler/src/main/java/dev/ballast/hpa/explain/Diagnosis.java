@@ -1,5 +1,6 @@
 package dev.ballast.hpa.explain;
 
+import dev.ballast.api.triage.RootCause;
 import dev.ballast.hpa.scaling.Condition;
 import dev.ballast.hpa.workload.TargetRef;
 import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscaler;
@@ -11,6 +12,8 @@ import java.util.stream.Stream;
 
 /** How an autoscaler is doing by its conditions, and what to do about it. */
 record Diagnosis(String verdict, List<String> advice) {
+  private static final String METRICS_API = "apiservice/v1beta1.metrics.k8s.io";
+
   static Diagnosis of(HorizontalPodAutoscaler autoscaler) {
     HorizontalPodAutoscalerStatus status = autoscaler.getStatus();
     TargetRef target = TargetRef.of(autoscaler);
@@ -19,15 +22,44 @@ record Diagnosis(String verdict, List<String> advice) {
           "No controller has looked at this autoscaler yet",
           List.of("Check that a manager runs horizontal-pod-autoscaler-controller"));
     }
+    return fault(status)
+        .map(fault -> {
+          RootCause cause = cause(fault, target);
+          return new Diagnosis(
+              "Not scaling %s (%s): %s".formatted(target, fault.reason(), cause.text()),
+              List.of(cause.next()));
+        })
+        .orElseGet(() -> working(status, target));
+  }
+
+  /** The condition that keeps it from scaling. */
+  static Optional<Condition> fault(HorizontalPodAutoscalerStatus status) {
     return Stream.of(Condition.ABLE, Condition.ACTIVE)
         .flatMap(type -> Condition.in(status, type).stream())
         .filter(condition -> !condition.holds())
-        .findFirst()
-        .map(fault ->
-            new Diagnosis(
-                "Not scaling %s (%s): %s".formatted(target, fault.reason(), fault.message()),
-                List.of(cure(fault, target))))
-        .orElseGet(() -> working(status, target));
+        .findFirst();
+  }
+
+  /** Each manager has its own words for an API that is not registered, or does not answer. */
+  static RootCause cause(Condition fault, TargetRef target) {
+    String message = fault.message();
+    if (fault.reason().endsWith("ResourceMetric")) {
+      if (message.contains("404 page not found")
+          || message.contains("could not find the requested resource")) {
+        return new RootCause(
+            METRICS_API,
+            "metrics-server is missing: the cluster does not serve metrics.k8s.io",
+            "Install metrics-server, and check it with kubectl top nodes");
+      }
+      if (message.contains("unable to handle the request")
+          || message.contains("service unavailable")) {
+        return new RootCause(
+            METRICS_API,
+            "metrics-server does not answer",
+            "kubectl describe apiservice v1beta1.metrics.k8s.io");
+      }
+    }
+    return RootCause.of(message, cure(fault, target));
   }
 
   private static Diagnosis working(HorizontalPodAutoscalerStatus status, TargetRef target) {

@@ -3,6 +3,7 @@ package dev.ballast.network.explain;
 import com.google.common.collect.Sets;
 import dev.ballast.api.command.Explanation;
 import dev.ballast.api.command.Explanation.Line;
+import dev.ballast.api.triage.RootCause;
 import dev.ballast.network.endpointslice.EndpointSlices;
 import dev.ballast.network.service.Backend;
 import dev.ballast.network.service.ServiceView;
@@ -24,10 +25,10 @@ import java.util.stream.Stream;
 record ServiceDiagnosis(ServiceView service, List<Backend> pods, List<Slice> slices) {
   private static final int SHOWN = 10;
 
-  private record Finding(String verdict, String advice) {}
+  private record Verdict(String text, String advice) {}
 
   Explanation explanation() {
-    Finding finding = service.followsPods() ? ofPods() : ofHandWritten();
+    Verdict verdict = service.followsPods() ? ofPods() : ofHandWritten();
     List<Line> details = new ArrayList<>();
     if (service.followsPods()) {
       List<Line> idle =
@@ -42,16 +43,28 @@ record ServiceDiagnosis(ServiceView service, List<Backend> pods, List<Slice> sli
         new Line(
             "EndpointSlices: " + slices.size(),
             slices.stream().limit(SHOWN).map(ServiceDiagnosis::describe).toList()));
-    List<String> advice = finding.advice().isEmpty() ? List.of() : List.of(finding.advice());
-    return new Explanation(finding.verdict(), advice, details, Map.of());
+    List<String> advice = verdict.advice().isEmpty() ? List.of() : List.of(verdict.advice());
+    return new Explanation(verdict.text(), advice, details, Map.of());
   }
 
-  private Finding ofHandWritten() {
+  boolean hasReadyPod() {
+    return pods.stream().anyMatch(this::isReady);
+  }
+
+  /** Why ready pods get no traffic. Slices that merely lag behind the pods are no such thing. */
+  Optional<RootCause> blockage() {
+    boolean unlisted = slices.stream().allMatch(slice -> slice.ready() == 0);
+    return (unlisted ? Optional.of(ofPods()) : missingPort())
+        .filter(it -> !it.advice().isEmpty())
+        .map(it -> RootCause.of(it.text().replaceFirst("\\.$", ""), it.advice()));
+  }
+
+  private Verdict ofHandWritten() {
     if (service.externalName()) {
-      return new Finding("It is an ExternalName: a DNS alias, which needs no endpoints.", "");
+      return new Verdict("It is an ExternalName: a DNS alias, which needs no endpoints.", "");
     }
     if (own().anyMatch(slice -> slice.size() > 0)) {
-      return new Finding(
+      return new Verdict(
           "It has no selector, but still sends traffic to the pods that it once selected.",
           "Delete its Endpoints and the EndpointSlices of "
               + EndpointSlices.MANAGER
@@ -59,14 +72,14 @@ record ServiceDiagnosis(ServiceView service, List<Backend> pods, List<Slice> sli
     }
     int ready = slices.stream().mapToInt(Slice::ready).sum();
     return ready > 0
-        ? new Finding("It has no selector. Ready endpoints that others provide: " + ready + ".", "")
-        : new Finding(
+        ? new Verdict("It has no selector. Ready endpoints that others provide: " + ready + ".", "")
+        : new Verdict(
             "It has no selector and no ready endpoint.",
             "Give it a selector, or create an EndpointSlice or Endpoints for it. Endpoints count"
                 + " only once endpointslice-mirroring-controller has copied them.");
   }
 
-  private Finding ofPods() {
+  private Verdict ofPods() {
     Set<String> serving =
         pods.stream()
             .filter(this::isReady)
@@ -79,7 +92,7 @@ record ServiceDiagnosis(ServiceView service, List<Backend> pods, List<Slice> sli
             .map(endpoint -> endpoint.getTargetRef().getName())
             .collect(Collectors.toSet());
     if (!serving.equals(listed)) {
-      return new Finding(
+      return new Verdict(
           "Its EndpointSlices disagree with its pods: %d ready pods are missing, and %d are listed wrongly."
               .formatted(
                   Sets.difference(serving, listed).size(), Sets.difference(listed, serving).size()),
@@ -87,32 +100,36 @@ record ServiceDiagnosis(ServiceView service, List<Backend> pods, List<Slice> sli
               + " nodes exist, and read the events below.");
     }
     if (pods.isEmpty()) {
-      return new Finding(
+      return new Verdict(
           "It has no endpoints: no pod matches its selector.",
           "Compare " + service.selector() + " with kubectl get pods --show-labels.");
     }
     if (serving.isEmpty()) {
-      return new Finding(
+      return new Verdict(
           "It has no ready endpoint: none of its pods is ready.",
           "Ask ballast explain about the pods' workload.");
     }
+    return missingPort()
+        .orElse(
+            new Verdict(
+                "%d of its %d pods are ready and get its traffic."
+                    .formatted(serving.size(), pods.size()),
+                ""));
+  }
+
+  private Optional<Verdict> missingPort() {
     return service.targets().stream()
         .filter(target ->
             pods.stream().filter(this::isReady).noneMatch(pod -> target.on(pod).isPresent()))
         .findFirst()
         .map(target ->
-            new Finding(
+            new Verdict(
                 "No ready pod has a "
                     + target.port().protocol()
                     + " port named "
                     + target.containerPort()
                     + ".",
-                "Name that port in the pods' containers, or correct the Service's targetPort."))
-        .orElse(
-            new Finding(
-                "%d of its %d pods are ready and get its traffic."
-                    .formatted(serving.size(), pods.size()),
-                ""));
+                "Name that port in the pods' containers, or correct the Service's targetPort."));
   }
 
   private boolean isReady(Backend pod) {

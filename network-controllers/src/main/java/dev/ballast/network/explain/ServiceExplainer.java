@@ -9,6 +9,8 @@ import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.object.Selector;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.network.service.Backend;
 import dev.ballast.network.service.EndpointsKind;
 import dev.ballast.network.service.ServiceView;
@@ -72,7 +74,38 @@ public final class ServiceExplainer implements Explainer {
                 Map.of()));
   }
 
+  @Override
+  public List<Finding> triage(Triage triage) {
+    if (!joinsTriage()) {
+      return Explainer.super.triage(triage);
+    }
+    return triage.each(
+        ServiceView.KIND,
+        service ->
+            Optional.of(service)
+                .filter(ServiceView::followsPods)
+                .flatMap(it -> diagnose(triage.evidence(), it))
+                .map(diagnosis -> new ServiceFindings(triage).of(service, diagnosis))
+                .orElse(List.of()));
+  }
+
+  @Override
+  public boolean joinsTriage() {
+    return type.equals(ServiceView.KIND.type());
+  }
+
   private static Explanation explain(Evidence evidence, ServiceView service) {
+    return diagnose(evidence, service)
+        .map(ServiceDiagnosis::explanation)
+        .orElse(
+            new Explanation(
+                "Its pods and EndpointSlices could not both be read.",
+                List.of(),
+                List.of(),
+                Map.of()));
+  }
+
+  private static Optional<ServiceDiagnosis> diagnose(Evidence evidence, ServiceView service) {
     Key key = service.metadata().key();
     List<Slice> slices =
         evidence.list(
@@ -82,9 +115,8 @@ public final class ServiceExplainer implements Explainer {
             ? evidence.list(Backend.KIND.labelled(service.selector()), key.namespace())
             : List.of();
     if (evidence.withheld(SLICES.type()) || evidence.withheld(Backend.KIND.type())) {
-      return new Explanation(
-          "Its pods and EndpointSlices could not both be read.", List.of(), List.of(), Map.of());
+      return Optional.empty();
     }
-    return new ServiceDiagnosis(service, pods, slices).explanation();
+    return Optional.of(new ServiceDiagnosis(service, pods, slices));
   }
 }

@@ -96,4 +96,9 @@ public final class ServiceCidrExplainer implements Explainer {
             + ": Service "
             + new Key(parent.at("namespace").text(), parent.at("name").text()));
   }
+
+  @Override
+  public boolean joinsTriage() {
+    return false;
+  }
 }

@@ -5,6 +5,8 @@ import dev.ballast.api.command.Explainer;
 import dev.ballast.api.command.Explanation;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.ResourceType;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.node.model.NodeView;
 import dev.ballast.node.model.Renewal;
 import dev.ballast.node.model.Resident;
@@ -35,5 +37,10 @@ public final class NodeExplainer implements Explainer {
             evidence.list(Resident.KIND.where("spec.nodeName", key.name()), ""),
             now)
         .explanation();
+  }
+
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.nodeFindings();
   }
 }

@@ -69,4 +69,9 @@ public final class PolicyExplainer implements Explainer {
     }
     return new Explanation(verdict, advice, details, Map.of());
   }
+
+  @Override
+  public boolean joinsTriage() {
+    return false;
+  }
 }

@@ -115,10 +115,15 @@ public final class RequestExplainer implements Explainer {
           List.of(
               signer.isPresent()
                   ? "Check that the manager has --cluster-signing files for this signer, and that"
-                        + " their CA has not expired."
+                      + " their CA has not expired."
                   : "Check the controller that signs for this name: no controller-manager does.");
       case DENIED, FAILED -> List.of("That is final: make a new request.");
       case ISSUED -> List.of();
     };
+  }
+
+  @Override
+  public boolean joinsTriage() {
+    return false;
   }
 }

@@ -112,4 +112,10 @@ public final class QuotaExplainer implements Explainer {
     }
     return new Explanation(verdict, List.copyOf(advice), details, Map.of());
   }
+
+  /** A quota that refuses something shows as the cause of what it refuses. */
+  @Override
+  public boolean joinsTriage() {
+    return false;
+  }
 }

@@ -81,4 +81,9 @@ public final class RoleExplainer implements Explainer {
               heading, roles.stream().map(ClusterRole::name).distinct().map(Line::of).toList()));
     }
   }
+
+  @Override
+  public boolean joinsTriage() {
+    return false;
+  }
 }

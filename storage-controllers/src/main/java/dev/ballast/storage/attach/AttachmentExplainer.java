@@ -84,4 +84,10 @@ public final class AttachmentExplainer implements Explainer {
             "Attached, but " + attachment.node() + " does not list it, so it cannot be mounted",
             AttachDetach.NAME);
   }
+
+  /** A failed attachment shows in its pod's events. */
+  @Override
+  public boolean joinsTriage() {
+    return false;
+  }
 }

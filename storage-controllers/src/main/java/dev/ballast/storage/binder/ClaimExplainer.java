@@ -7,6 +7,10 @@ import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Finding.Severity;
+import dev.ballast.api.triage.RootCause;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.storage.shared.ClaimHolders;
 import dev.ballast.storage.shared.Explanations;
 import dev.ballast.storage.shared.Notice;
@@ -14,12 +18,15 @@ import dev.ballast.storage.shared.Sizes;
 import dev.ballast.storage.shared.StoragePod;
 import io.kubernetes.client.proto.V1.PersistentVolumeClaim;
 import io.kubernetes.client.proto.V1Storage.StorageClass;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** Says why a claim is Pending, Lost, Terminating or not growing. It needs no manager's word. */
 public final class ClaimExplainer implements Explainer {
+  private static final Duration SLOW = Duration.ofMinutes(5);
+
   @Override
   public ResourceType type() {
     return Kinds.CLAIM.type();
@@ -54,6 +61,32 @@ public final class ClaimExplainer implements Explainer {
                 "Used by pod "
                     + pod.metadata().name()
                     + (pod.node().isEmpty() ? ", which has no node" : " on " + pod.node())));
+  }
+
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.each(
+        Kinds.CLAIM,
+        claim -> {
+          Metadata metadata = Kinds.CLAIM.metadata(claim);
+          Instant deleted = metadata.deleted();
+          if (deleted != null && deleted.plus(SLOW).isBefore(triage.now())) {
+            var held =
+                RootCause.of(
+                    "It waits for " + Notice.names(metadata.finalizers().stream()),
+                    "ballast explain -n " + metadata.namespace() + " pvc/" + metadata.name());
+            return List.of(
+                new Finding(
+                    Severity.WARNING, type(), metadata, "Terminating since " + deleted, held));
+          }
+          return triage
+              .causeInClaim(metadata.key())
+              .map(cause ->
+                  new Finding(
+                      Severity.DEGRADED, type(), metadata, claim.getStatus().getPhase(), cause))
+              .stream()
+              .toList();
+        });
   }
 
   private static Explanation terminating(Metadata claim, List<StoragePod> pods) {

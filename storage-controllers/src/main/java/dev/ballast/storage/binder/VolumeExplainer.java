@@ -5,7 +5,12 @@ import dev.ballast.api.command.Explainer;
 import dev.ballast.api.command.Explanation;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kinds;
+import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
+import dev.ballast.api.triage.Finding;
+import dev.ballast.api.triage.Finding.Severity;
+import dev.ballast.api.triage.RootCause;
+import dev.ballast.api.triage.Triage;
 import dev.ballast.storage.disk.DiskSources;
 import dev.ballast.storage.shared.Explanations;
 import dev.ballast.storage.shared.Notice;
@@ -44,6 +49,21 @@ public final class VolumeExplainer implements Explainer {
                             + it.getSpec().getNodeName()))
             .flatMap(lines -> lines);
     return Explanations.with(verdict(volume), details);
+  }
+
+  @Override
+  public List<Finding> triage(Triage triage) {
+    return triage.each(
+        Kinds.VOLUME,
+        volume -> {
+          Metadata metadata = Kinds.VOLUME.metadata(volume);
+          var cause =
+              RootCause.of(
+                  volume.getStatus().getMessage(), "ballast explain pv/" + metadata.name());
+          return volume.getStatus().getPhase().equals(VolumeRules.FAILED)
+              ? List.of(new Finding(Severity.WARNING, type(), metadata, VolumeRules.FAILED, cause))
+              : List.of();
+        });
   }
 
   static Explanation verdict(PersistentVolume volume) {

@@ -58,4 +58,9 @@ public final class AttributesClassExplainer implements Explainer {
         .filter(it -> classes.valuesOf(it).contains(key.name()))
         .map(it -> kind.metadata(it).key());
   }
+
+  @Override
+  public boolean joinsTriage() {
+    return false;
+  }
 }

@@ -77,4 +77,10 @@ public final class DeviceClaimExplainer implements Explainer {
             ? "Allocated, and reserved for nobody"
             : "Allocated, and reserved for " + consumers);
   }
+
+  /** A claim without devices shows in its pod's scheduling. */
+  @Override
+  public boolean joinsTriage() {
+    return false;
+  }
 }

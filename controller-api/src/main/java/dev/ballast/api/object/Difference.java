@@ -1,11 +1,8 @@
-package dev.ballast.runtime.coexistence;
+package dev.ballast.api.object;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
-import dev.ballast.api.object.Custom;
-import dev.ballast.api.object.Json;
-import dev.ballast.api.object.Timestamps;
 import io.kubernetes.client.proto.Meta;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,8 +15,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One field that a write would change, such as {@code status.replicas: 2 -> 3}. */
-record Difference(String path, Json before, Json after) {
+/**
+ * One field that differs between two objects, such as {@code status.replicas: 2 -> 3}. Values that
+ * may be secret are withheld.
+ *
+ * @param path the field
+ * @param before its old value
+ * @param after its new value
+ */
+public record Difference(String path, Json before, Json after) {
   private static final int VALUE_LIMIT = 200;
   private static final Set<String> BOOKKEEPING =
       Set.of("metadata.managedFields", "metadata.resourceVersion", "metadata.uid");
@@ -32,17 +36,18 @@ record Difference(String path, Json before, Json after) {
           "env",
           "args",
           "command",
+          "httpHeaders",
           "kubectl.kubernetes.io/last-applied-configuration");
 
   /** Compares two models or documents; a null one has no fields. */
-  static List<Difference> between(@Nullable Object before, @Nullable Object after) {
+  public static List<Difference> between(@Nullable Object before, @Nullable Object after) {
     var found = new ArrayList<Difference>();
     compare("", Json.of(tree(before)), Json.of(tree(after)), false, found);
     return found;
   }
 
   /** What a JSON patch would change in {@code object}; nothing if one of its tests fails. */
-  static List<Difference> ofOperations(Json object, Json operations) {
+  public static List<Difference> ofOperations(Json object, Json operations) {
     var found = new ArrayList<Difference>();
     for (Json operation : operations.list()) {
       List<String> path =
@@ -99,9 +104,14 @@ record Difference(String path, Json before, Json after) {
           inner,
           old.getOrDefault(key, absent),
           next.getOrDefault(key, absent),
-          withheld || WITHHELD.contains(key),
+          (withheld || WITHHELD.contains(key)) && !isReference(path, key),
           found);
     }
+  }
+
+  /** The Secret or ConfigMap that a variable comes from is no secret. */
+  private static boolean isReference(String path, String field) {
+    return field.equals("valueFrom") && path.contains(".env[");
   }
 
   /** An object's fields, or a list's items under their type or name, so that order is no change. */

@@ -1,9 +1,7 @@
-package dev.ballast.runtime.coexistence;
+package dev.ballast.api.object;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ballast.api.object.Json;
-import dev.ballast.api.object.Timestamps;
 import io.kubernetes.client.proto.V1Apps.Deployment;
 import java.time.Instant;
 import java.util.List;
