@@ -29,14 +29,14 @@ groups:
           summary: The stock manager also runs {{ $labels.controller }}, so Ballast's has stood down.
           description: Add -{{ $labels.controller }} to kube-controller-manager's --controllers on every node, and in kubeadm-config.
 
-      - alert: BallastStockLeaseUnheld
-        expr: max(ballast_stock_lease_held{job="ballast"}) == 0
+      - alert: BallastControllersRunNowhere
+        expr: max(ballast_controllers_running_nowhere{job="ballast"}) > 0
         for: 2m
         labels:
           severity: critical
         annotations:
-          summary: Nobody holds Lease kube-system/kube-controller-manager.
-          description: The controllers that Ballast lacks, such as those for nodes, Jobs and endpoints, are not running. Start the stock manager.
+          summary: "{{ $value }} controllers that a cluster needs run nowhere."
+          description: Ballast leaves them to kube-controller-manager, whose Lease has lapsed. Its log names them. Start the stock manager, or give them to Ballast.
 
       - alert: BallastControllerNotReady
         expr: >-
@@ -66,3 +66,47 @@ groups:
         annotations:
           summary: Writes in some namespace keep timing out or failing.
           description: The usual cause is an admission webhook. The log names the namespace and the error.
+
+      - alert: BallastReconcileStuck
+        expr: max by (name) (workqueue_longest_running_processor_seconds{job="ballast"}) > 600
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: A reconcile in queue {{ $labels.name }} has run for over ten minutes.
+          description: Its object gets no other until it ends. Restart the leader, and report the log.
+
+      - alert: BallastZoneUnhealthy
+        expr: min by (zone) (node_collector_zone_health{job="ballast"}) <= 45
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: Most nodes of zone {{ $labels.zone }} are not ready.
+          description: Evictions there are slowed or stopped. Check the network between those nodes and the API server.
+
+      - alert: BallastPodRangesRunningOut
+        expr: max by (clusterCIDR) (node_ipam_controller_cidrset_usage_cidrs{job="ballast"}) > 0.9
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: Over 90% of the pod ranges in {{ $labels.clusterCIDR }} are taken.
+          description: A node that gets none never becomes ready. Remove old Node objects, or widen --cluster-cidr.
+
+      - alert: BallastVolumeForceDetached
+        expr: sum(increase(attach_detach_controller_attachdetach_controller_forced_detaches_total{job="ballast"}[15m])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: A volume was detached while its node still listed it as in use.
+          description: Make sure that the node is off before it can write again, and check the file system.
+
+      - alert: BallastJobsNotReconciled
+        expr: sum(rate(job_controller_job_syncs_total{job="ballast", result="error"}[5m])) / sum(rate(job_controller_job_syncs_total{job="ballast"}[5m])) > 0.5
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: Most reconciles of Jobs fail.
+          description: The Jobs' events and the log give the cause, often a quota or a webhook.

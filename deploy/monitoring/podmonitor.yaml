@@ -1,4 +1,5 @@
 # Scrapes Ballast with the Prometheus Operator, as a service account that may read /metrics only.
+# The pods must listen beyond loopback: give `ballast manifests` --bind-address=0.0.0.0.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
