@@ -40,6 +40,11 @@ class DemoIT {
             "Never fewer than 25 pods were ready",
             "ReplicasOverridden",
             "removed its 3 pods",
+            "25 ready endpoints",
+            "node-3 is NotReady",
+            "taints were lifted",
+            "6 pods succeeded",
+            "bound to the volume disk",
             "export KUBECONFIG=");
     Path kubeconfig =
         Path.of(

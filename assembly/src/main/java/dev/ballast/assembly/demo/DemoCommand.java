@@ -22,6 +22,8 @@ import picocli.CommandLine.Option;
     name = "demo",
     description = "Show Ballast at work on a throw-away local cluster. Yours is never touched.")
 public final class DemoCommand implements Runnable {
+  static final int NODE_GRACE_SECONDS = 6;
+
   @Option(
       names = "--keep",
       description = "Print the KUBECONFIG to export, and keep the cluster until Ctrl-C.")
@@ -32,7 +34,8 @@ public final class DemoCommand implements Runnable {
   @Override
   public void run() {
     out.println(
-        "Starting a real etcd and kube-apiserver on loopback, three simulated nodes, and Ballast.");
+        "Starting a real etcd and kube-apiserver on loopback, three simulated nodes, and Ballast as"
+            + " their only controller-manager.");
     try (var cluster = LocalCluster.start();
         var nodes = new SimulatedNodes(cluster, "node");
         var metrics = new MetricsApi(cluster);
@@ -40,9 +43,11 @@ public final class DemoCommand implements Runnable {
       // Pods look old enough for the autoscaler to believe their CPU, which is at its target.
       nodes.backdate(Duration.ofMinutes(10));
       nodes.serveAll();
-      nodes.heartbeats().every(Duration.ofSeconds(10));
+      nodes.heartbeats().every(Duration.ofSeconds(1));
       metrics.in(Stories.NAMESPACE).cpu("50m");
-      new Stories(cluster.api(), new Narrator(out, manager)).tell();
+      var narrator = new Narrator(out, manager);
+      new Stories(cluster.api(), narrator).tell();
+      new ClusterStories(cluster.api(), narrator, nodes).tell();
       if (keep) {
         handOver(cluster);
         manager.process().onExit().join();
@@ -60,7 +65,9 @@ public final class DemoCommand implements Runnable {
         binary(),
         "--kubeconfig=" + cluster.kubeconfig(User.CONTROLLER_MANAGER),
         "--use-service-account-credentials",
-        "--leader-elect=false",
+        "--drop-in",
+        "--node-monitor-period=1s",
+        "--node-monitor-grace-period=" + NODE_GRACE_SECONDS + "s",
         "--secure-port=0");
   }
 

@@ -11,7 +11,7 @@ import java.util.Optional;
 /** What the demo does to its cluster. Every figure that it prints is read from the API server. */
 record Stories(JsonApi api, Narrator narrator) {
   static final String NAMESPACE = "default";
-  private static final int REPLICAS = 25;
+  static final int REPLICAS = 25;
   private static final int SURGE = 5;
   private static final int IN_CHART = 10;
   private static final String WEB = deployments(NAMESPACE) + "/web";
@@ -142,8 +142,11 @@ record Stories(JsonApi api, Narrator narrator) {
        "strategy": {"rollingUpdate": {"maxSurge": %d, "maxUnavailable": 0}},
        "template": {
          "metadata": {"labels": {"app": "web"}},
-         "spec": {"containers": [
-           {"name": "app", "image": "%s", "resources": {"requests": {"cpu": "100m"}}}]}}}}
+         "spec": {
+           "tolerations": [{"key": "node.kubernetes.io/unreachable", "operator": "Exists",
+                            "effect": "NoExecute", "tolerationSeconds": 1}],
+           "containers": [
+             {"name": "app", "image": "%s", "resources": {"requests": {"cpu": "100m"}}}]}}}}
     """
         .formatted(replicas, SURGE, image);
   }
