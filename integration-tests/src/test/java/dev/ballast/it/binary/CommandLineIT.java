@@ -106,7 +106,7 @@ class CommandLineIT {
                 "--service-account-private-key-file=/etc/kubernetes/pki/sa.key",
                 "--cluster-name=kubernetes",
                 "--allocate-node-cidrs=true",
-                "--controllers=deployment,replicaset",
+                "--controllers=deployment,replicaset,statefulset",
                 "--leader-elect=true",
                 "--use-service-account-credentials=true",
                 // So that it keeps to this test.
@@ -115,7 +115,9 @@ class CommandLineIT {
                 "--watch-namespaces=" + cluster.namespace(),
                 "--logging-format=json"));
     manager.awaitLog("is unreachable");
+    manager.awaitLog("Not running statefulset-controller");
     outage.end();
+    manager.awaitLog("so the later controllers run too");
 
     cluster.create(Manifest.deployment("web", 2));
     cluster.awaitRollout(Kinds.DEPLOYMENT, "web");

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.cluster.Programs;
 import dev.ballast.cluster.User;
+import dev.ballast.testkit.Fault;
 import dev.ballast.testkit.Manifest;
 import dev.ballast.testkit.TestCluster;
 import java.io.IOException;
@@ -142,12 +143,16 @@ class DropInIT {
                 "spec",
                 Map.of("holderIdentity", "")));
     int port = Binary.freePort();
+    Fault unreadable = cluster.network().refuse(500, request -> request.name().equals(NAME));
     Binary ballast =
         start(
             Binary.PATH,
-            cluster.local().kubeconfig(User.CONTROLLER_MANAGER),
+            cluster.network().kubeconfig(User.CONTROLLER_MANAGER),
             serving(port, "--controllers=replicaset,statefulset", "--leader-elect=false"));
 
+    ballast.awaitLog("cannot be read");
+    unreadable.end();
+    ballast.awaitLog(NAME + " exists");
     ballast.awaitLog("These controllers run nowhere");
     assertThat(ballast.log()).contains("Not running statefulset-controller", "--later-controllers");
     assertThat(read(port, "/healthz?verbose")).doesNotContain("statefulset-controller");

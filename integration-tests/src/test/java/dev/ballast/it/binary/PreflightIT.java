@@ -26,7 +26,7 @@ class PreflightIT {
     Path ca = cluster.local().certificateFile();
     Path key = ca.resolveSibling("tls.key");
     mirrorPod(
-        "--controllers=deployment,replicaset",
+        "--controllers=*,bootstrapsigner,tokencleaner",
         "--use-service-account-credentials=true",
         "--cluster-name=kubernetes",
         "--root-ca-file=" + ca,

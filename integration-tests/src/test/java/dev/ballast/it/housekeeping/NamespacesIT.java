@@ -50,20 +50,7 @@ class NamespacesIT {
     assertThat(cluster.list(Kinds.CONFIG_MAP)).hasSize(110);
     assertThat(explain()).contains("pods (stuck)", "example.com/hold");
 
-    cluster.create(
-        Manifest.of(APIS.type(), "v1." + group)
-            .with(
-                "spec",
-                Map.of(
-                    "group",
-                    group,
-                    "version",
-                    "v1",
-                    "groupPriorityMinimum",
-                    1,
-                    "versionPriority",
-                    1))
-            .with("spec.service", Map.of("namespace", cluster.namespace(), "name", "absent")));
+    register(group, Map.of("namespace", cluster.namespace(), "name", "absent"));
     try {
       awaitCondition("NamespaceDeletionDiscoveryFailure", group + "/v1");
       cluster.set(Kinds.POD, "stuck", "metadata.finalizers", null);
@@ -119,22 +106,7 @@ class NamespacesIT {
         Manifest.of(Kinds.SERVICE.type(), "api")
             .in(home)
             .with("spec", Map.of("type", "ExternalName", "externalName", "localhost")));
-    cluster.create(
-        Manifest.of(APIS.type(), "v1." + group)
-            .with(
-                "spec",
-                Map.of(
-                    "group",
-                    group,
-                    "version",
-                    "v1",
-                    "groupPriorityMinimum",
-                    1,
-                    "versionPriority",
-                    1,
-                    "insecureSkipTLSVerify",
-                    true))
-            .with("spec.service", Map.of("namespace", home, "name", "api", "port", server.port())));
+    register(group, Map.of("namespace", home, "name", "api", "port", server.port()));
     cluster.afterwards(() ->
         cluster.local().api().delete("/apis/apiregistration.k8s.io/v1/apiservices/v1." + group));
     await().until(() -> discovery().contains("\"readings\""));
@@ -153,6 +125,17 @@ class NamespacesIT {
           cluster.clock().advance(Duration.ofSeconds(1));
           return cluster.find(Kinds.NAMESPACE, cluster.namespace()).isEmpty();
         });
+  }
+
+  private void register(String group, Map<String, Object> service) {
+    cluster.create(
+        Manifest.of(APIS.type(), "v1." + group)
+            .with("spec.group", group)
+            .with("spec.version", "v1")
+            .with("spec.groupPriorityMinimum", 1)
+            .with("spec.versionPriority", 1)
+            .with("spec.insecureSkipTLSVerify", true)
+            .with("spec.service", service));
   }
 
   private String discovery() throws IOException {
