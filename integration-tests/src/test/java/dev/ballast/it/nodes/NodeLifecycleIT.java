@@ -170,4 +170,17 @@ class NodeLifecycleIT {
     fleet.tickUntil(() -> fleet.taints(fleet.b).contains("unreachable:NoExecute"));
     assertThat(fleet.node(fleet.a).isReady()).isTrue();
   }
+
+  @Test
+  void aJumpOfTheClockMarksNoNode() {
+    Controllers controllers = fleet.controllers("nodelifecycle").start();
+    await().until(() -> controllers.metrics().contains("node_collector_zone_size{"));
+    silence(fleet.a);
+
+    cluster.clock().advance(Duration.ofHours(1));
+    fleet.tick(3);
+
+    assertThat(fleet.node(fleet.a).isReady()).isTrue();
+    fleet.tickUntil(() -> fleet.node(fleet.a).isUnknown());
+  }
 }
