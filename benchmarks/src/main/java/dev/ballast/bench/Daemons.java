@@ -70,9 +70,10 @@ final class Daemons {
 
   private List<Figure> figures() throws IOException {
     double start = running.cpuOnceIdle();
-    double heartbeat = cpuOfOne(CHANGES, this::heartbeat);
-    double change = cpuOfOne(CHANGES, this::flipReadiness);
-    double arrival = cpuOfOne(ARRIVALS, _ -> addNode());
+    int changes = Math.min(CHANGES, 2 * SETS * nodes);
+    double heartbeat = cpuOfOne(changes, this::heartbeat);
+    double change = cpuOfOne(changes, this::flipReadiness);
+    double arrival = cpuOfOne(Math.min(ARRIVALS, nodes), _ -> addNode());
     return List.of(
         Figure.of("CPU to start and reconcile everything, s", start),
         Figure.of("CPU for one node's heartbeat, µs", heartbeat * 1e6),

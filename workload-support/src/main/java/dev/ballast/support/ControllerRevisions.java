@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -38,7 +39,7 @@ import java.util.stream.Collectors;
  * kubectl rollout} read.
  *
  * <p>Only the server's JSON says exactly which fields a template has, so a new template costs one
- * GET of its set. Revisions are updated and never patched: a patch would print their data again,
+ * read of its set. Revisions are updated and never patched: a patch would print their data again,
  * which the server refuses unless the bytes come out the same.
  *
  * @param <T> the kind of set
@@ -89,9 +90,9 @@ public final class ControllerRevisions<T> {
     return controller
         .owns(Revision.KIND)
         .watches(Revision.KIND, new Adopters<>(kind, selector).of(Revision.KIND))
-        .may(kind, "get")
+        .may(kind, "get", "list")
         .mayOn(kind, "finalizers", "update")
-        .may(Revision.KIND, "get", "list", "create", "update", "delete");
+        .may(Revision.KIND, "list", "create", "update", "delete");
   }
 
   /** Adopts orphans, and makes the revision of the set's template exist and be the newest. */
@@ -192,7 +193,7 @@ public final class ControllerRevisions<T> {
       if (!e.isAlreadyExists()) {
         throw e;
       }
-      return reader.get(Revision.KIND, key).orElseThrow(() -> changed(key));
+      return fresh(Revision.KIND, key).orElseThrow(() -> changed(key));
     }
   }
 
@@ -225,13 +226,12 @@ public final class ControllerRevisions<T> {
   /** The set as JSON, or a conflict if the server no longer has it as the cache does. */
   private Json read(Subject set) {
     Metadata cached = set.metadata();
-    return reader
-        .get(Kind.json(kind.type()), cached.key())
+    return fresh(Kind.json(kind.type()), cached.key())
         .filter(json -> {
-          Metadata fresh = Metadata.of(json);
-          return fresh.uid().equals(cached.uid())
-              && fresh.generation() == cached.generation()
-              && !fresh.isDeleting();
+          Metadata stored = Metadata.of(json);
+          return stored.uid().equals(cached.uid())
+              && stored.generation() == cached.generation()
+              && !stored.isDeleting();
         })
         .orElseThrow(() -> changed(cached.key()));
   }
@@ -239,13 +239,17 @@ public final class ControllerRevisions<T> {
   private Revision edit(Revision revision, Consumer<ControllerRevision.Builder> change) {
     Metadata seen = revision.metadata();
     ControllerRevision.Builder whole =
-        reader
-            .get(Kinds.CONTROLLER_REVISION, seen.key())
+        fresh(Kinds.CONTROLLER_REVISION, seen.key())
             .filter(it -> it.getMetadata().getResourceVersion().equals(seen.version()))
             .orElseThrow(() -> changed(seen.key()))
             .toBuilder();
     change.accept(whole);
     return Revision.of(writer.update(Kinds.CONTROLLER_REVISION, whole.build()));
+  }
+
+  // A dry run reads as the manager itself, whose built-in role may list but not get.
+  private <O> Optional<O> fresh(Kind<O> of, Key key) {
+    return reader.list(of.where("metadata.name", key.name()), key.namespace()).stream().findFirst();
   }
 
   private static long nextNumber(List<Revision> oldestFirst) {

@@ -66,6 +66,9 @@ class RevisionsIT {
     await().until(() -> cluster.pods(twin).ready() == 4);
 
     assertThat(cluster.network().writes()).allMatch(it -> it.namespace().equals(twin));
+    assertThat(cluster.network().requests())
+        .as("a dry run may only list")
+        .noneMatch(it -> it.is("get", "daemonsets") || it.is("get", "statefulsets"));
     List<Revision> ours = cluster.reader().list(Revision.KIND, twin);
     List<Revision> theirs = cluster.list(Revision.KIND);
     assertThat(ours)
