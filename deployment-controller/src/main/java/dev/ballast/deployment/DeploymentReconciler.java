@@ -14,6 +14,7 @@ import dev.ballast.api.workload.ReplicasGuard;
 import dev.ballast.api.workload.ReplicasGuard.Hold;
 import dev.ballast.deployment.rollout.ReplicaSets;
 import dev.ballast.deployment.rollout.Rollback;
+import dev.ballast.deployment.rollout.RollbackOnFailure;
 import dev.ballast.deployment.rollout.Rollout;
 import dev.ballast.deployment.rollout.RolloutMemory;
 import dev.ballast.deployment.rollout.Rollouts;
@@ -32,6 +33,7 @@ final class DeploymentReconciler implements Reconciler<Deployment> {
   private final Rollouts rollouts;
   private final ReplicaSets sets;
   private final Rollback rollback;
+  private final RollbackOnFailure onFailure;
   private final StatusPublisher status;
   private final PodTrigger trigger;
 
@@ -45,6 +47,7 @@ final class DeploymentReconciler implements Reconciler<Deployment> {
       Rollouts rollouts,
       ReplicaSets sets,
       Rollback rollback,
+      RollbackOnFailure onFailure,
       StatusPublisher status,
       PodTrigger trigger,
       Memory<RolloutMemory> memories,
@@ -54,6 +57,7 @@ final class DeploymentReconciler implements Reconciler<Deployment> {
     this.rollouts = rollouts;
     this.sets = sets;
     this.rollback = rollback;
+    this.onFailure = onFailure;
     this.status = status;
     this.trigger = trigger;
     this.memories = memories;
@@ -86,6 +90,22 @@ final class DeploymentReconciler implements Reconciler<Deployment> {
       rollback.perform(rollout);
       return Result.done();
     }
+    Rollout recorded = onFailure.record(rollout);
+    try {
+      if (!rollouts.arePodsInDoubt() && onFailure.perform(recorded, memory)) {
+        return Result.done();
+      }
+    } catch (ApiException e) {
+      // Scaling goes on while a rollback is refused.
+      if (!e.isConflict()) {
+        var _ = guarded(rollouts.of(deployment, selector, memory, now), metadata, memory, now);
+      }
+      throw e;
+    }
+    return guarded(recorded, metadata, memory, now);
+  }
+
+  private Result guarded(Rollout rollout, Metadata metadata, RolloutMemory memory, Instant now) {
     Optional<Hold> hold = review(rollout, metadata, memory);
     return hold.isEmpty()
         ? advance(rollout, memory, now)

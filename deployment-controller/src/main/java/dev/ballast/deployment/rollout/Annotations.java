@@ -21,6 +21,8 @@ public final class Annotations {
           DESIRED_REPLICAS,
           MAX_REPLICAS,
           ROLLBACK_TO,
+          RollbackMarks.COMPLETED,
+          RollbackMarks.ROLLED_BACK,
           "kubectl.kubernetes.io/last-applied-configuration");
 
   private static final int LONGEST_HISTORY = 2000;

@@ -27,6 +27,7 @@ public final class RolloutMemory {
   private ReplicasSource source = ReplicasSource.UNOWNED;
   private long authorGeneration = -1;
   private String provenSet = "";
+  private long stayed = -1;
 
   public Optional<ReplicasAuthor> author(Deployment deployment) {
     readManagedFields(deployment);
@@ -78,6 +79,13 @@ public final class RolloutMemory {
       waitingSince = now;
     }
     return waitingSince.plus(patience);
+  }
+
+  /** Whether it has yet to be said that this revision is not rolled back. */
+  boolean isFirstStay(long revision) {
+    boolean first = stayed != revision;
+    stayed = revision;
+    return first;
   }
 
   void stopWaiting() {
