@@ -1,20 +1,14 @@
 package dev.ballast.deploymentconfig.command;
 
 import dev.ballast.api.command.CommandException;
-import dev.ballast.api.command.Manifests;
 import dev.ballast.api.command.Session;
-import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
-import dev.ballast.deploymentconfig.migration.Consent;
-import dev.ballast.deploymentconfig.migration.ConvertedManifests;
+import dev.ballast.deploymentconfig.files.FileConversion;
 import dev.ballast.deploymentconfig.migration.Migrations;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.regex.Pattern;
-import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -22,8 +16,6 @@ import picocli.CommandLine.Parameters;
 @Command(name = "dc", description = "Roll out, roll back and migrate DeploymentConfigs.")
 public final class DcCommand {
   private static final String NAME = "The DeploymentConfig, as NAME or dc/NAME.";
-  private static final String PIN_IMAGES =
-      "Accept that an ImageChange trigger is dropped, and its image stays as it is.";
   private static final Pattern KIND_PREFIX =
       Pattern.compile(
           "^(dc|deploymentconfigs?)(\\.apps\\.openshift\\.io)?/", Pattern.CASE_INSENSITIVE);
@@ -33,15 +25,6 @@ public final class DcCommand {
 
   public DcCommand(Session session) {
     this.session = session;
-  }
-
-  /** One DeploymentConfig, or all of a namespace. */
-  static final class Choice {
-    @Parameters(paramLabel = "NAME", description = NAME)
-    String name = "";
-
-    @Option(names = "--all", description = "Every DeploymentConfig in the namespace.")
-    boolean all;
   }
 
   @Command(name = "latest", description = "Start a rollout of the current template.")
@@ -68,50 +51,64 @@ public final class DcCommand {
         "If it is interrupted, run it again."
       })
   void migrate(
-      @ArgGroup(multiplicity = "1") Choice choice,
-      @Option(names = "--dry-run", description = "Check, print the Deployment, and change nothing.")
+      @Parameters(paramLabel = "NAME", arity = "0..1", defaultValue = "", description = NAME)
+          String name,
+      @Option(names = "--all", description = "Every DeploymentConfig in the namespace.")
+          boolean all,
+      @Option(
+              names = {"-A", "--all-namespaces"},
+              description = "Every DeploymentConfig in the cluster.")
+          boolean everywhere,
+      @Option(
+              names = "--dry-run",
+              description =
+                  "Change nothing: check, print the Deployments, and list which are ready.")
           boolean dryRun,
-      @Option(names = "--pin-images", description = PIN_IMAGES) boolean pinImages,
+      @Mixin ConversionOptions options,
       @Option(
               names = "--sync-suspended",
               description = "Confirm that Argo CD, Flux or Helm will not recreate it.")
           boolean syncSuspended) {
-    var migrations = new Migrations(session, new Consent(pinImages, syncSuspended));
-    migrations.run(choice.all ? migrations.everything() : List.of(key(choice.name)), dryRun);
+    if (name.isEmpty() != (all || everywhere)) {
+      throw new CommandException(
+          "give either a NAME, or --all or -A; see 'ballast dc migrate --help'");
+    }
+    var migrations = new Migrations(session, options.choices(), syncSuspended);
+    if (name.isEmpty()) {
+      migrations.runAll(everywhere ? "" : session.namespace(), dryRun);
+    } else {
+      migrations.run(List.of(key(name)), dryRun);
+    }
   }
 
   @Command(
       name = "convert",
       description = {
-        "Print a manifest with Deployments in place of its DeploymentConfigs.",
-        "It needs no cluster. Comments are not kept."
+        "Put Deployments in place of the DeploymentConfigs in manifests and Templates.",
+        "It needs no cluster. It prints YAML without comments, unless --in-place is given."
       })
   void convert(
       @Option(
               names = {"-f", "--filename"},
               paramLabel = "FILE",
               required = true,
-              description = "YAML or JSON; - for standard input.")
-          String file,
-      @Option(names = "--pin-images", description = PIN_IMAGES) boolean pinImages) {
-    var converted = new ConvertedManifests(read(file), new Consent(pinImages, true));
-    converted.notes().forEach(session.err()::println);
-    session.out().print(Manifests.print(converted.documents()));
-    session.out().flush();
-  }
-
-  private static List<Json> read(String file) {
-    String source = file.equals("-") ? "standard input" : file;
-    try (InputStream stream = file.equals("-") ? System.in : new FileInputStream(file)) {
-      List<Json> documents = Manifests.read(stream);
-      if (documents.isEmpty()) {
-        throw new CommandException(source + " holds no objects");
-      }
-      return documents;
-    } catch (IOException e) {
-      throw new CommandException("cannot read " + e.getMessage());
-    } catch (IllegalArgumentException e) {
-      throw new CommandException(source + ": " + e.getMessage());
+              description = "A YAML or JSON file, a folder, or - for standard input. Repeatable.")
+          List<String> files,
+      @Option(
+              names = {"-R", "--recursive"},
+              description = "Read the folders in a folder too.")
+          boolean recursive,
+      @Option(
+              names = "--in-place",
+              description =
+                  "Rewrite the files that change, all or none, keeping comments and layout.")
+          boolean inPlace,
+      @Mixin ConversionOptions options) {
+    var conversion = new FileConversion(files, recursive, options.choices());
+    if (inPlace) {
+      conversion.rewrite(session.err());
+    } else {
+      conversion.print(session.out(), session.err());
     }
   }
 

@@ -1,8 +1,7 @@
-package dev.ballast.deploymentconfig.migration;
+package dev.ballast.deploymentconfig.conversion;
 
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Kinds;
-import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.workload.IntOrPercent;
 import dev.ballast.deploymentconfig.model.Config;
 import dev.ballast.deploymentconfig.model.Hook;
@@ -13,81 +12,139 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The Deployment that stands for a valid DeploymentConfig, what it loses, and what forbids it. */
-public record Conversion(Config config, Spec spec) {
-  private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
-  private static final Set<String> CARRIED_METADATA =
-      Set.of("name", "namespace", "labels", "annotations");
-  private static final Set<String> CARRIED_SPEC =
-      Set.of(
-          "replicas",
-          "selector",
-          "template",
-          "strategy",
-          "triggers",
-          "minReadySeconds",
-          "revisionHistoryLimit",
-          "paused",
-          "test");
+/**
+ * The Deployment that stands for a DeploymentConfig, what it loses, and what forbids it.
+ *
+ * <p>Checks and defaults come from an example of what the DeploymentConfig could render to. What is
+ * written comes from the DeploymentConfig itself, so its parameters stay.
+ */
+public final class Conversion {
+  /** The fields whose values move to another part of the object, and their names there. */
+  public static final Map<String, String> MOVED_FIELDS =
+      Map.of("timeoutSeconds", "progressDeadlineSeconds");
 
-  /** Why {@code config} cannot become a Deployment, as far as it shows by itself. */
-  static List<String> refusals(Config config, Consent consent) {
-    if (config.spec().isEmpty()) {
-      return List.of(config.obstacle().orElseThrow().message());
+  /** One with no type stays, to be refused. */
+  private static final Set<String> KNOWN_TRIGGERS =
+      Set.of(Spec.CONFIG_CHANGE, Spec.IMAGE_CHANGE, "");
+
+  private static final String ROLLBACK = "ballast.dev/rollback-on-failure";
+  private static final IntOrPercent DEFAULT_BOUND = new IntOrPercent(25, true);
+
+  private final Json config;
+  private final Parameters parameters;
+  private final Choices choices;
+  private final Spec spec;
+  private final Findings findings = new Findings();
+  private final Images images;
+  private final Json deployment;
+
+  private Conversion(Json config, Parameters parameters, Choices choices, boolean live) {
+    this.config = config;
+    this.parameters = parameters;
+    this.choices = choices;
+    this.spec = Spec.of(withKnownTriggers(parameters.example(config)));
+    findings.count();
+    checkFeatures(live);
+    this.images = new Images(config, parameters, choices, live, findings);
+    this.deployment = build();
+    describeLosses();
+  }
+
+  /** Converts a manifest, or throws {@link IllegalArgumentException} naming the invalid field. */
+  static Conversion of(Json config, Parameters parameters, Choices choices) {
+    return new Conversion(config, parameters, choices, false);
+  }
+
+  /** The same, for one in a cluster. */
+  public static Conversion of(Config config, Choices choices) {
+    var conversion = new Conversion(config.json(), Parameters.NONE, choices, true);
+    Mentions.find(conversion.deployment).forEach(conversion.findings::warn);
+    return conversion;
+  }
+
+  public static boolean isPausedForMigration(Json config) {
+    return config.at("spec", "paused").isTrue()
+        && config.at("metadata", "annotations", Names.MIGRATING).exists();
+  }
+
+  public Json deployment() {
+    return deployment;
+  }
+
+  public Findings findings() {
+    return findings;
+  }
+
+  public String name() {
+    return config.at("metadata", "name").text();
+  }
+
+  /** Services may select the label that every DeploymentConfig's pods carry, so it stays. */
+  public Map<String, String> podLabels() {
+    return labelling(config.at("spec", "template", "metadata", "labels").texts());
+  }
+
+  /** OpenShift ignores a trigger of any other type, such as Manual. */
+  private static Json withKnownTriggers(Json config) {
+    Json triggers = config.at("spec", "triggers");
+    if (!(triggers.plain() instanceof List)) {
+      return config;
     }
-    Spec spec = config.spec().get();
-    List<String> refusals = new ArrayList<>();
+    return config.with(
+        List.of("spec", "triggers"),
+        triggers.list().stream()
+            .filter(it -> KNOWN_TRIGGERS.contains(it.at("type").text()))
+            .toList());
+  }
+
+  private void checkFeatures(boolean live) {
+    if (name().isEmpty()) {
+      findings.refuse("metadata.name is required");
+    }
     for (Hook hook : spec.strategy().hooks()) {
-      refusals.add(
+      findings.refuse(
           "it has a %s hook, and a Deployment has none: move it to an init container or a Job"
               .formatted(hook.stage()));
     }
     if (spec.strategy().custom()) {
-      refusals.add("it has a Custom strategy or customParams: use plain Rolling or Recreate first");
+      findings.refuse(
+          "it has a Custom strategy or customParams: use plain Rolling or Recreate first");
     }
     if (spec.test()) {
-      refusals.add("it has test: true, which a Deployment cannot express");
-    }
-    spec.containerWithoutImage()
-        .ifPresent(it -> refusals.add("container " + it + " has a blank image: set it first"));
-    if (spec.triggers().contains(Spec.IMAGE_CHANGE) && !consent.pinImages()) {
-      refusals.add(
-          "it has an ImageChange trigger: pass --pin-images to keep its images as they are");
+      findings.refuse("it has test: true, which a Deployment cannot express");
     }
     if (spec.paused() && !isPausedForMigration(config)) {
-      refusals.add("it is paused: resume it first");
+      findings.refuse("it is paused: resume it first");
     }
-    return refusals;
+    if (!live && !config.at("spec", "replicas").exists()) {
+      findings.warn("it sets no replicas, which means 0 for a DeploymentConfig, so 0 is written");
+    }
   }
 
-  public static boolean isPausedForMigration(Config config) {
-    return config.paused() && config.json().at("metadata", "annotations", Names.MIGRATING).exists();
-  }
-
-  Json deployment() {
+  private Json build() {
+    Json written = config.at("spec");
+    Json params = written.at("strategy", Strategy.paramsField(spec.strategy().rolling()));
+    Map<String, String> annotations = carried("annotations");
+    images.annotation().ifPresent(it -> annotations.put(Images.TRIGGERS, it));
+    if (choices.keepRollback()) {
+      annotations.put(ROLLBACK, "true");
+    }
     Json metadata =
         Json.EMPTY
-            .with("name", config.name())
-            .with("namespace", config.json().at("metadata", "namespace"))
-            .with("labels", carried("labels"))
-            .with("annotations", carried("annotations"));
-    Map<String, String> selector =
-        spec.selector().containsKey(Names.POD_CONFIG)
-            ? config.labelling(spec.selector())
-            : spec.selector();
-    Json template =
-        Json.EMPTY
-            .with(
-                "metadata",
-                spec.template()
-                    .with(List.of("metadata", "labels"), podLabels())
-                    .at("metadata")
-                    .with("creationTimestamp", null))
-            .with("spec", spec.template().at("spec"));
+            .with("name", name())
+            .with("namespace", config.at("metadata", "namespace"))
+            .with("labels", unlessEmpty(carried("labels")))
+            .with("annotations", unlessEmpty(annotations));
+    Json podMetadata =
+        written
+            .at("template", "metadata")
+            .with("labels", podLabels())
+            .with("creationTimestamp", null);
+    int minReady = spec.minReadySeconds();
+    long deadline = spec.strategy().timeout().toSeconds();
     return Json.EMPTY
         .with("apiVersion", Kinds.DEPLOYMENT.type().apiVersion())
         .with("kind", Kinds.DEPLOYMENT.type().kind())
@@ -95,103 +152,88 @@ public record Conversion(Config config, Spec spec) {
         .with(
             "spec",
             Json.EMPTY
-                .with("replicas", spec.replicas())
+                .with("replicas", number(written.at("replicas"), spec.replicas()))
+                .with("paused", number(written.at("paused"), null))
                 .with(
-                    "minReadySeconds", spec.minReadySeconds() == 0 ? null : spec.minReadySeconds())
-                .with("revisionHistoryLimit", spec.historyLimit())
-                .with("progressDeadlineSeconds", spec.strategy().timeout().toSeconds())
-                .with("strategy", strategy())
-                .with(List.of("selector", "matchLabels"), selector)
-                .with("template", template));
+                    "minReadySeconds",
+                    number(written.at("minReadySeconds"), minReady == 0 ? null : minReady))
+                .with(
+                    "revisionHistoryLimit",
+                    number(written.at("revisionHistoryLimit"), spec.historyLimit()))
+                .with("progressDeadlineSeconds", number(params.at("timeoutSeconds"), deadline))
+                .with("strategy", strategy(written.at("strategy", "type"), params))
+                .with(List.of("selector", "matchLabels"), selector())
+                .with(List.of("template", "metadata"), podMetadata)
+                .with(List.of("template", "spec"), images.pod()));
   }
 
-  /** Services may select the label that every DeploymentConfig's pods carry, so it stays. */
-  public Map<String, String> podLabels() {
-    return config.labelling(spec.template().at("metadata", "labels").texts());
+  private @Nullable Object number(Json written, @Nullable Number value) {
+    return Parameters.occurIn(written) ? parameters.asNumber(written) : value;
   }
 
-  /** Everything that the Deployment does not carry over, by name. */
-  List<String> dropped() {
-    Json json = config.json();
-    List<String> dropped = new ArrayList<>();
-    others(json, "", Set.of("apiVersion", "kind", "metadata", "spec"), dropped);
-    others(json.at("metadata"), "metadata.", CARRIED_METADATA, dropped);
-    for (String field : List.of("labels", "annotations")) {
-      json.at("metadata", field).texts().entrySet().stream()
-          .filter(it -> !isCarried(it) && !it.getKey().equals(Names.MIGRATING))
-          .forEach(it -> dropped.add("metadata." + field + "[" + it.getKey() + "]"));
+  private Map<String, String> selector() {
+    Map<String, String> selector = config.at("spec", "selector").texts();
+    if (selector.isEmpty()) {
+      selector = config.at("spec", "template", "metadata", "labels").texts();
     }
-    others(json.at("spec"), "spec.", CARRIED_SPEC, dropped);
-    others(spec.template(), "spec.template.", Set.of("metadata", "spec"), dropped);
-    boolean rolling = spec.strategy().rolling();
-    String params = Strategy.paramsField(rolling);
-    others(json.at("spec", "strategy"), "spec.strategy.", Set.of("type", params), dropped);
-    others(
-        json.at("spec", "strategy", params),
-        "spec.strategy." + params + ".",
-        rolling ? Set.of("timeoutSeconds", "maxSurge", "maxUnavailable") : Set.of("timeoutSeconds"),
-        dropped);
-    if (spec.triggers().contains(Spec.IMAGE_CHANGE)) {
-      dropped.add(
-          "the ImageChange trigger (OpenShift's equivalent is the annotation"
-              + " image.openshift.io/triggers)");
-    }
-    if (!spec.triggers().contains(Spec.CONFIG_CHANGE)) {
-      dropped.add("manual-only triggering (every change to the template now rolls out)");
-    }
-    dropped.add("the revision history");
-    dropped.add("automatic rollback");
-    return dropped;
+    return selector.containsKey(Names.POD_CONFIG) ? labelling(selector) : selector;
   }
 
-  /** The DeploymentConfig that an autoscaler targets. */
-  static Optional<String> scaledName(Json autoscaler) {
-    Json target = autoscaler.at("spec", "scaleTargetRef");
-    return Optional.of(target.at("name").text())
-        .filter(_ -> target.at("kind").text().equals(Config.TYPE.kind()));
-  }
-
-  static Json repointed(Json autoscaler) {
-    ResourceType type = Kinds.DEPLOYMENT.type();
-    return autoscaler
-        .with(List.of("spec", "scaleTargetRef", "apiVersion"), type.apiVersion())
-        .with(List.of("spec", "scaleTargetRef", "kind"), type.kind());
-  }
-
-  private Json strategy() {
+  private Json strategy(Json type, Json params) {
     Strategy strategy = spec.strategy();
-    if (!strategy.rolling()) {
-      return Json.EMPTY.with("type", "Recreate");
+    Json bounds =
+        Json.EMPTY
+            .with("maxSurge", bound(params.at("maxSurge"), strategy.maxSurge()))
+            .with("maxUnavailable", bound(params.at("maxUnavailable"), strategy.maxUnavailable()));
+    if (!Parameters.occurIn(type)) {
+      return strategy.rolling()
+          ? Json.EMPTY.with("type", "RollingUpdate").with("rollingUpdate", bounds)
+          : Json.EMPTY.with("type", "Recreate");
     }
-    return Json.EMPTY
-        .with("type", "RollingUpdate")
-        .with(List.of("rollingUpdate", "maxSurge"), bound(strategy.maxSurge()))
-        .with(List.of("rollingUpdate", "maxUnavailable"), bound(strategy.maxUnavailable()));
+    // The server refuses bounds beside Recreate, so they are left out where that changes nothing.
+    boolean needed =
+        strategy.rolling()
+            && !bounds.texts().values().stream().allMatch(DEFAULT_BOUND.toString()::equals);
+    findings.warn(
+        "%s chooses the strategy: give it RollingUpdate where it was Rolling%s"
+            .formatted(type.text(), needed ? "; Recreate needs rollingUpdate to be removed" : ""));
+    return Json.EMPTY.with("type", type).with("rollingUpdate", needed ? bounds : null);
   }
 
-  private static Object bound(IntOrPercent bound) {
+  private static Object bound(Json written, IntOrPercent bound) {
+    if (Parameters.occurIn(written)) {
+      return written;
+    }
     return bound.percent() ? bound.toString() : Integer.valueOf(bound.value());
   }
 
-  private @Nullable Map<String, String> carried(String field) {
-    Map<String, String> kept = new LinkedHashMap<>(config.json().at("metadata", field).texts());
-    kept.entrySet().removeIf(it -> !isCarried(it));
-    return kept.isEmpty() ? null : kept;
+  private void describeLosses() {
+    if (!spec.triggers().contains(Spec.CONFIG_CHANGE)) {
+      findings.warn("dropped manual-only triggering: every change to the template now rolls out");
+    }
+    List<String> lost = new ArrayList<>();
+    if (!deployment.at("metadata", "annotations", ROLLBACK).text().equals("true")) {
+      lost.add("automatic rollback (--keep-rollback keeps it)");
+    }
+    images.dropped().forEach(tag -> lost.add("the ImageChange trigger for " + tag));
+    lost.add("the revision history");
+    lost.addAll(Losses.fields(config, spec.strategy().rolling()));
+    findings.lose("dropped " + String.join(", ", lost));
   }
 
-  private boolean isCarried(Map.Entry<String, String> entry) {
-    return !entry.getKey().equals(LAST_APPLIED)
-        && !entry.getKey().equals(Names.MIGRATING)
-        && !Tracking.isMark(config.json(), entry);
+  private Map<String, String> labelling(Map<String, String> labels) {
+    Map<String, String> all = new LinkedHashMap<>(labels);
+    all.put(Names.POD_CONFIG, Parameters.asText(name()));
+    return all;
   }
 
-  private static void others(Json object, String path, Set<String> carried, List<String> dropped) {
-    object
-        .fields()
-        .forEach((name, value) -> {
-          if (!carried.contains(name) && value.exists() && !value.equals(Json.EMPTY)) {
-            dropped.add(path + name);
-          }
-        });
+  private Map<String, String> carried(String field) {
+    Map<String, String> kept = new LinkedHashMap<>(config.at("metadata", field).texts());
+    kept.entrySet().removeIf(it -> !Losses.isCarried(config, it));
+    return kept;
+  }
+
+  private static @Nullable Map<String, String> unlessEmpty(Map<String, String> map) {
+    return map.isEmpty() ? null : map;
   }
 }

@@ -1,163 +1,164 @@
-package dev.ballast.deploymentconfig.migration;
+package dev.ballast.deploymentconfig.conversion;
 
-import dev.ballast.api.command.CommandException;
 import dev.ballast.api.object.Json;
-import dev.ballast.api.object.Kinds;
-import dev.ballast.api.object.ResourceType;
 import dev.ballast.deploymentconfig.model.Config;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Manifests with Deployments in place of their DeploymentConfigs, and the rest as it was. */
+/** Manifests with Deployments in place of their DeploymentConfigs, and references that follow. */
 public final class ConvertedManifests {
-  private final Consent consent;
-  private final Map<String, List<Json>> byKind;
-  private final List<String> notes = new ArrayList<>();
-  private final List<String> refusals = new ArrayList<>();
-  private final List<Json> documents = new ArrayList<>();
+  /** The fields of the spec that mean the same in both kinds. */
+  private static final Set<String> PATCHABLE =
+      Set.of("replicas", "template", "minReadySeconds", "revisionHistoryLimit", "paused");
 
-  /** Converts all of them, or throws a {@link CommandException} with every refusal. */
-  public ConvertedManifests(List<Json> input, Consent consent) {
-    this.consent = consent;
-    this.byKind =
-        input.stream()
-            .flatMap(ConvertedManifests::objects)
-            .collect(Collectors.groupingBy(ConvertedManifests::kind));
-    for (int i = 0; i < input.size(); i++) {
-      try {
-        documents.add(convert(input.get(i)));
-      } catch (IllegalArgumentException e) {
-        refusals.add("document " + (i + 1) + ": " + e.getMessage());
+  private final Choices choices;
+  private final Report report;
+  private final Neighbours neighbours;
+  private final IdentityHashMap<Source, List<Json>> converted = new IdentityHashMap<>();
+
+  /** Converts what it can, and tells {@code report} of the rest. */
+  public ConvertedManifests(List<Source> sources, Choices choices, Report report) {
+    this.choices = choices;
+    this.report = report;
+    this.neighbours = new Neighbours(sources);
+    for (Source source : sources) {
+      List<Json> documents = new ArrayList<>();
+      for (Json document : source.documents()) {
+        if (source.named() && !(document.plain() instanceof Map)) {
+          report
+              .about(source.name())
+              .refuse("document " + (documents.size() + 1) + " is not a Kubernetes object");
+        }
+        documents.add(convert(new Placed(source, Parameters.NONE, document)));
+      }
+      converted.put(source, documents);
+    }
+    if (!report.hasRefusals()) {
+      report.checkUseOf(choices.images());
+      if (!neighbours.hasConfigs()) {
+        report.about("warning").note("the input holds no DeploymentConfig");
       }
     }
-    if (!refusals.isEmpty()) {
-      throw new CommandException("nothing was converted:\n  " + String.join("\n  ", refusals));
-    }
-    if (!byKind.containsKey(Config.TYPE.kind())) {
-      notes.add("warning: the input holds no DeploymentConfig");
+  }
+
+  /** One for each of the source's own. */
+  public List<Json> documents(Source source) {
+    return Objects.requireNonNull(converted.get(source));
+  }
+
+  private Json convert(Placed placed) {
+    Findings findings = report.about(placed.subject());
+    try {
+      if (placed.isList()) {
+        return list(placed);
+      }
+      if (placed.isTemplate()) {
+        return template(placed, findings);
+      }
+      Json object = placed.isConfig() ? config(placed, findings) : other(placed);
+
+      boolean kustomization = placed.source().isKustomization();
+      Mentions.find(object).forEach(findings::warn);
+      var references =
+          new References(
+              (namespace, name) -> neighbours.hasConfig(placed, namespace, name),
+              kustomization,
+              findings);
+      if (kustomization || Source.isObject(object)) {
+        return references.follow(object);
+      }
+      // What a values file or a playbook means by a reference is not known.
+      if (object.toString().contains("\"kind\":\"" + Config.TYPE.kind() + "\"")) {
+        findings.warn("it speaks of a DeploymentConfig but is not a manifest: change it by hand");
+      }
+      return object;
+    } catch (IllegalArgumentException e) {
+      findings.refuse(String.valueOf(e.getMessage()));
+      return placed.object();
     }
   }
 
-  public List<Json> documents() {
-    return documents;
+  private Json list(Placed placed) {
+    Json list =
+        placed.object().with("items", placed.members().stream().map(this::convert).toList());
+    return placed.kind().equals(Placed.CONFIG_LIST)
+        ? list.with("apiVersion", "v1").with("kind", "List")
+        : list;
   }
 
-  /** What was dropped or changed. */
-  public List<String> notes() {
-    return notes;
+  private Json template(Placed placed, Findings findings) {
+    Json template = placed.object();
+    List<Placed> members = placed.members();
+    List<Json> objects = members.stream().map(this::convert).toList();
+    if (objects.equals(template.at("objects").list())) {
+      return template;
+    }
+    Mentions.find(template.with("objects", null)).forEach(findings::warn);
+    Set<String> strategies =
+        members.stream()
+            .flatMap(Placed::leaves)
+            .filter(Placed::isConfig)
+            .flatMap(it -> Parameters.wholeOf(it.object().at("spec", "strategy", "type")).stream())
+            .collect(Collectors.toSet());
+    Json parameters =
+        Fields.mapped(
+            template.at("parameters"),
+            (_, it) ->
+                strategies.contains(it.at("name").text()) && it.at("value").text().equals("Rolling")
+                    ? it.with("value", "RollingUpdate")
+                    : it);
+    // oc process no longer reads a Template of the core group.
+    return template
+        .with("apiVersion", "template.openshift.io/v1")
+        .with("objects", objects)
+        .with("parameters", parameters);
   }
 
-  private Json convert(Json object) {
-    if (!(object.plain() instanceof Map)) {
-      throw new IllegalArgumentException("%.80s is not a Kubernetes object".formatted(object));
+  private Json config(Placed placed, Findings findings) {
+    if (neighbours.isPatch(placed)) {
+      return patch(placed.object(), findings);
     }
-    if (isList(object)) {
-      Json list = object.with("items", items(object).map(this::convert).toList());
-      return kind(object).equals("DeploymentConfigList")
-          ? list.with("apiVersion", "v1").with("kind", "List")
-          : list;
+    var conversion = Conversion.of(placed.object(), placed.parameters(), choices);
+    findings.addAll(conversion.findings());
+    neighbours.check(placed, conversion, findings);
+    return conversion.deployment();
+  }
+
+  private Json patch(Json patch, Findings findings) {
+    List<String> foreign =
+        patch.at("spec").fields().keySet().stream().filter(it -> !PATCHABLE.contains(it)).toList();
+    if (!foreign.isEmpty()) {
+      findings.refuse(
+          "it is a kustomize patch of spec.%s, which a Deployment lacks or spells otherwise: take that out, and put it back by hand"
+              .formatted(String.join(" and spec.", foreign)));
+    } else if (!neighbours.hasConfigs()) {
+      findings.refuse("it is a kustomize patch: convert it together with its base");
+    } else if (patch.at("spec", "template", "spec").exists()) {
+      findings.warn(
+          "kustomize merges a Deployment's lists by name, where it may have replaced a"
+              + " DeploymentConfig's: compare what it builds");
     }
-    if (kind(object).equals("Template")
-        && object.at("objects").list().stream().anyMatch(ConvertedManifests::isConfig)) {
-      refusals.add(
-          "template/"
-              + name(object)
-              + ": it holds a DeploymentConfig; render it first, with oc process --local");
+    return References.repointed(patch);
+  }
+
+  private static Json other(Placed placed) {
+    for (String kind : List.of(Config.TYPE.kind(), "Template")) {
+      if (kind.equalsIgnoreCase(placed.kind())
+          && !kind.equals(placed.kind())
+          && placed.object().at("apiVersion").exists()) {
+        throw new IllegalArgumentException(
+            "the kind '%s' is not %s".formatted(placed.kind(), kind));
+      }
     }
-    if (!isConfig(object) && object.at("apiVersion").text().startsWith(Config.TYPE.group() + "/")) {
+    if (Fields.text(placed.object().at("apiVersion")).startsWith(Config.TYPE.group() + "/")) {
       throw new IllegalArgumentException(
-          "the kind '%.80s' is not DeploymentConfig".formatted(kind(object)));
+          "the kind '%.80s' is not DeploymentConfig".formatted(placed.kind()));
     }
-    if (kind(object).equals(Kinds.AUTOSCALER.type().kind())) {
-      return autoscaler(object);
-    }
-    return isConfig(object) ? deployment(Config.of(object)) : object;
-  }
-
-  private Json deployment(Config config) {
-    String subject = "deploymentconfig/" + config.name() + ": ";
-    List<String> reasons = new ArrayList<>(Conversion.refusals(config, consent));
-    if (config.name().isEmpty()) {
-      reasons.add("metadata.name is required");
-    }
-    if (beside(config.json(), Kinds.DEPLOYMENT.type())
-        .anyMatch(it -> name(it).equals(config.name()))) {
-      reasons.add("the input already holds a Deployment of that name");
-    }
-    Optional<Conversion> conversion = config.spec().map(spec -> new Conversion(config, spec));
-    if (conversion.isPresent()) {
-      List<Json> selectors =
-          PodSelectors.TYPES.stream().flatMap(type -> beside(config.json(), type)).toList();
-      reasons.addAll(
-          PodSelectors.losing(
-              conversion.get(), PodSelectors.revisionsNamed(config, selectors), selectors));
-      notes.add(subject + "dropped " + String.join(", ", conversion.get().dropped()));
-    }
-    reasons.forEach(reason -> refusals.add(subject + reason));
-    return conversion.map(Conversion::deployment).orElse(config.json());
-  }
-
-  private Json autoscaler(Json autoscaler) {
-    Optional<String> target = Conversion.scaledName(autoscaler);
-    if (target.isEmpty()) {
-      return autoscaler;
-    }
-    String subject = "horizontalpodautoscaler/" + name(autoscaler) + ": ";
-    if (beside(autoscaler, Config.TYPE).anyMatch(it -> name(it).equals(target.get()))) {
-      notes.add(subject + "now scales deployment/" + target.get());
-      return Conversion.repointed(autoscaler);
-    }
-    notes.add(
-        subject + "still scales deploymentconfig/" + target.get() + ", which is not in the input");
-    return autoscaler;
-  }
-
-  /** The objects of a type that may end up in {@code object}'s namespace. */
-  private Stream<Json> beside(Json object, ResourceType type) {
-    Json namespace = object.at("metadata", "namespace");
-    return byKind.getOrDefault(type.kind(), List.of()).stream()
-        .filter(it -> {
-          Json other = it.at("metadata", "namespace");
-          return !namespace.exists() || !other.exists() || namespace.equals(other);
-        });
-  }
-
-  private static Stream<Json> objects(Json document) {
-    return isList(document)
-        ? items(document).flatMap(ConvertedManifests::objects)
-        : Stream.of(document);
-  }
-
-  /** The items of a typed list, as the server returns it, do not repeat their kind. */
-  private static Stream<Json> items(Json list) {
-    boolean typed = kind(list).equals("DeploymentConfigList");
-    return list.at("items").list().stream()
-        .map(item ->
-            typed && item.at("spec").exists()
-                ? item.with("apiVersion", Config.TYPE.apiVersion()).with("kind", Config.TYPE.kind())
-                : item);
-  }
-
-  private static boolean isList(Json object) {
-    return kind(object).endsWith("List") && object.at("items").plain() instanceof List;
-  }
-
-  /** OpenShift 3 served the kind in the core group too. */
-  private static boolean isConfig(Json object) {
-    String apiVersion = object.at("apiVersion").text();
-    return kind(object).equals(Config.TYPE.kind())
-        && (!apiVersion.contains("/") || Config.TYPE.is(apiVersion, kind(object)));
-  }
-
-  private static String kind(Json object) {
-    return object.at("kind").plain() instanceof String kind ? kind : "";
-  }
-
-  private static String name(Json object) {
-    return object.at("metadata", "name").text();
+    return placed.object();
   }
 }

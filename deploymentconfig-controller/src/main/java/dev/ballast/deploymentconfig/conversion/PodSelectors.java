@@ -1,10 +1,9 @@
-package dev.ballast.deploymentconfig.migration;
+package dev.ballast.deploymentconfig.conversion;
 
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.object.Selector;
-import dev.ballast.deploymentconfig.model.Config;
 import dev.ballast.deploymentconfig.model.DesiredObjects;
 import dev.ballast.deploymentconfig.model.Names;
 import io.kubernetes.client.proto.Meta.LabelSelector;
@@ -17,8 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the Services, budgets and network policies that would lose a migrated workload's pods. */
-final class PodSelectors {
-  static final List<ResourceType> TYPES =
+public final class PodSelectors {
+  public static final List<ResourceType> TYPES =
       List.of(
           new ResourceType("", "v1", "Service", "services", true),
           Kinds.BUDGET.type(),
@@ -29,8 +28,8 @@ final class PodSelectors {
   /**
    * A refusal for each of {@code objects} that selects a revision's pods, but not their successors.
    */
-  static List<String> losing(Conversion conversion, Set<String> revisions, List<Json> objects) {
-    Map<String, String> future = conversion.podLabels();
+  public static List<String> losing(
+      String config, Map<String, String> future, Set<String> revisions, List<Json> objects) {
     return objects.stream()
         .filter(object ->
             of(object)
@@ -47,19 +46,32 @@ final class PodSelectors {
                     object.at("metadata", "name").text(),
                     Names.POD_REVISION,
                     Names.POD_CONFIG,
-                    conversion.config().name()))
+                    config))
         .toList();
   }
 
   /** The revisions of {@code config} that {@code objects} name, and its first. */
-  static Set<String> revisionsNamed(Config config, List<Json> objects) {
+  static Set<String> revisionsNamed(String config, List<Json> objects) {
     Stream<String> named =
         objects.stream()
             .flatMap(PodSelectors::of)
             .flatMap(selector -> selector.requirements().stream())
             .flatMap(requirement -> requirement.values().stream())
-            .filter(Pattern.compile(Pattern.quote(config.name()) + "-\\d+").asMatchPredicate());
-    return Stream.concat(named, Stream.of(config.name() + "-1")).collect(Collectors.toSet());
+            .filter(Pattern.compile(Pattern.quote(config) + "-\\d+").asMatchPredicate());
+    return Stream.concat(named, Stream.of(config + "-1")).collect(Collectors.toSet());
+  }
+
+  /**
+   * Whether {@code object} tests the label that names a revision. A malformed one selects nothing.
+   */
+  static boolean testsRevision(Json object) {
+    try {
+      return of(object)
+          .flatMap(it -> it.requirements().stream())
+          .anyMatch(it -> it.key().equals(Names.POD_REVISION));
+    } catch (IllegalArgumentException _) {
+      return false;
+    }
   }
 
   private static Stream<Selector> of(Json object) {

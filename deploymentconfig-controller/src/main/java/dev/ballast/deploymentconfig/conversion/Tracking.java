@@ -1,4 +1,4 @@
-package dev.ballast.deploymentconfig.migration;
+package dev.ballast.deploymentconfig.conversion;
 
 import dev.ballast.api.object.Json;
 import java.util.Arrays;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * The tools that would put an object back as their source has it, and the marks that they leave.
  */
-enum Tracking {
+public enum Tracking {
   ARGO_CD("Argo CD", "argocd\\.argoproj\\.io/(tracking-id|instance|installation-id)=.*"),
   FLUX(
       "Flux",
@@ -29,7 +29,7 @@ enum Tracking {
   }
 
   /** The tools that track {@code object}, such as "Flux and Helm". */
-  static Optional<String> tools(Json object) {
+  public static Optional<String> tools(Json object) {
     return Arrays.stream(values())
         .filter(it ->
             Stream.of("labels", "annotations")

@@ -16,7 +16,6 @@ import dev.ballast.api.triage.Triage;
 import dev.ballast.api.workload.Causes;
 import dev.ballast.api.workload.PodReport;
 import dev.ballast.api.workload.ReplicasAuthor;
-import dev.ballast.deploymentconfig.migration.Conversion;
 import dev.ballast.deploymentconfig.model.Config;
 import dev.ballast.deploymentconfig.model.History;
 import dev.ballast.deploymentconfig.model.Names;
@@ -167,7 +166,10 @@ public final class ConfigExplainer implements Explainer {
     return history
         .active()
         .map(it -> it.model().getSpec().getTemplate().getMetadata().getLabelsMap())
-        .or(() -> config.spec().map(spec -> new Conversion(config, spec).podLabels()))
+        .or(() ->
+            config
+                .spec()
+                .map(spec -> config.labelling(spec.template().at("metadata", "labels").texts())))
         .orElse(Map.of());
   }
 }

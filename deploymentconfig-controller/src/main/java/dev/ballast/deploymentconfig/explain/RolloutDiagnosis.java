@@ -1,7 +1,7 @@
 package dev.ballast.deploymentconfig.explain;
 
 import dev.ballast.api.object.Json;
-import dev.ballast.deploymentconfig.migration.Conversion;
+import dev.ballast.deploymentconfig.conversion.Conversion;
 import dev.ballast.deploymentconfig.model.Condition;
 import dev.ballast.deploymentconfig.model.Config;
 import dev.ballast.deploymentconfig.model.History;
@@ -21,7 +21,7 @@ record RolloutDiagnosis(String text, List<String> advice) {
 
   static RolloutDiagnosis of(Config config, History history, boolean historyWithheld) {
     String target = "-n " + config.metadata().namespace() + " dc/" + config.name();
-    if (Conversion.isPausedForMigration(config)) {
+    if (Conversion.isPausedForMigration(config.json())) {
       return advised(
           "Its migration to a Deployment is unfinished", "Resume it: ballast dc migrate " + target);
     }

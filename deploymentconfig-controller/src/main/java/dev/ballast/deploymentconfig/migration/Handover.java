@@ -14,11 +14,12 @@ import dev.ballast.api.object.Owner;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.api.object.Selector;
+import dev.ballast.deploymentconfig.migration.Autoscalers.Autoscaler;
 import dev.ballast.deploymentconfig.model.Config;
 import dev.ballast.deploymentconfig.model.DesiredObjects;
 import dev.ballast.deploymentconfig.model.Names;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,7 @@ final class Handover {
   static final Kind<Json> DEPLOYMENT = Kind.json(Kinds.DEPLOYMENT.type());
 
   private static final Kind<Json> REPLICA_SET = Kind.json(Kinds.REPLICA_SET.type());
-  private static final Kind<Json> AUTOSCALER = Kind.json(Kinds.AUTOSCALER.type());
+
   private static final ResourceType REVISIONS = Kinds.REPLICATION_CONTROLLER.type();
   private static final String HASH = "pod-template-hash";
 
@@ -59,17 +60,11 @@ final class Handover {
     return deployment.at("metadata", "labels", Names.MIGRATING).text();
   }
 
-  static List<Json> autoscalers(Reader reader, Key config) {
-    return reader.list(AUTOSCALER, config.namespace()).stream()
-        .filter(it -> Conversion.scaledName(it).filter(config.name()::equals).isPresent())
-        .toList();
-  }
-
   /** Has the server check each kind of write: permissions, quotas and admission. */
-  void rehearse(Conversion conversion) {
-    Metadata config = conversion.config().metadata();
+  void rehearse(Config source, Json converted) {
+    Metadata config = source.metadata();
     var dry = new Handover(reader, writer.rehearsal());
-    Json deployment = dry.begin(conversion);
+    Json deployment = dry.begin(source, converted);
     Json set = replicaSet(deployment).with(List.of("metadata", "ownerReferences"), null);
     Json admitted = dry.writer.create(REPLICA_SET, set);
     if (!admitted.at("spec", "template").equals(set.at("spec", "template"))) {
@@ -86,12 +81,10 @@ final class Handover {
   }
 
   /** Creates the paused Deployment and pauses the DeploymentConfig, if it is as it was checked. */
-  Json begin(Conversion conversion) {
-    Config config = conversion.config();
+  Json begin(Config config, Json converted) {
     Key key = config.metadata().key();
     Json wanted =
-        conversion
-            .deployment()
+        PendingImages.setAside(converted, config.json())
             .with(List.of("metadata", "labels", Names.MIGRATING), config.metadata().uid())
             .with(
                 List.of("metadata", "labels", Names.MIGRATING_REVISION),
@@ -141,13 +134,20 @@ final class Handover {
     return repoint(key);
   }
 
-  /** The last write: unpauses the Deployment and takes its marks off. */
+  /** The last write: unpauses the Deployment, sets its images and takes its marks off. */
   void finish(Json deployment) {
     Map<String, @Nullable String> marks = new HashMap<>();
     marks.put(Names.MIGRATING, null);
     marks.put(Names.MIGRATING_REVISION, null);
-    var body = Map.of("metadata", Map.of("labels", marks), "spec", Map.of("paused", false));
-    var _ = writer.patch(DEPLOYMENT, Metadata.of(deployment).key(), Patch.merge(body));
+    var metadata =
+        Map.of(
+            "labels", marks, "annotations", Collections.singletonMap(Names.MIGRATING_IMAGES, null));
+    Json body = Json.of(Map.of("metadata", metadata, "spec", Map.of("paused", false)));
+    var _ =
+        writer.patch(
+            DEPLOYMENT,
+            Metadata.of(deployment).key(),
+            Patch.strategic(PendingImages.addedTo(body, deployment)));
   }
 
   private void tidy(Json deployment) {
@@ -166,13 +166,9 @@ final class Handover {
   }
 
   private List<String> repoint(Key key) {
-    List<String> names = new ArrayList<>();
-    for (Json autoscaler : autoscalers(reader, key)) {
-      Key own = Metadata.of(autoscaler).key();
-      var _ = writer.patch(AUTOSCALER, own, Patch.merge(Conversion.repointed(Json.EMPTY)));
-      names.add(own.name());
-    }
-    return names;
+    List<Autoscaler> autoscalers = Autoscalers.of(reader, key);
+    autoscalers.forEach(it -> it.repoint(writer));
+    return autoscalers.stream().map(Autoscaler::name).toList();
   }
 
   private Optional<Metadata> revision(Json deployment) {

@@ -8,10 +8,13 @@ import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Selector;
+import dev.ballast.deploymentconfig.conversion.Choices;
+import dev.ballast.deploymentconfig.conversion.Conversion;
+import dev.ballast.deploymentconfig.conversion.Findings;
+import dev.ballast.deploymentconfig.conversion.Report;
 import dev.ballast.deploymentconfig.model.Config;
 import dev.ballast.deploymentconfig.model.DesiredObjects;
 import dev.ballast.deploymentconfig.model.Names;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,73 +29,88 @@ public final class Migrations {
   private static final int ATTEMPTS = 10;
 
   private final Session session;
-  private final Consent consent;
+  private final Choices choices;
+  private final boolean syncSuspended;
+  private final Report report = new Report();
   private final Handover handover;
   private boolean printed;
 
   /** Where one migration stands. */
   private sealed interface State {}
 
-  private record Ready(Conversion conversion) implements State {}
+  private record Ready(Config config, Conversion conversion) implements State {}
+
+  private record Refused(Findings findings) implements State {}
 
   /** The DeploymentConfig has been deleted, so the only way is forward. */
   private record HalfWay(Json deployment) implements State {}
 
   private record Done(Json deployment) implements State {}
 
-  public Migrations(Session session, Consent consent) {
+  /** {@code syncSuspended} is the user's word that no tool will recreate a DeploymentConfig. */
+  public Migrations(Session session, Choices choices, boolean syncSuspended) {
     this.session = session;
-    this.consent = consent;
+    this.choices = choices;
+    this.syncSuspended = syncSuspended;
     this.handover = new Handover(session.reader(), session.writer());
   }
 
-  /** The namespace's DeploymentConfigs, and what an interrupted run left half-way. */
-  public List<Key> everything() {
+  /** Migrates a namespace's DeploymentConfigs or, given "", the cluster's. */
+  public void runAll(String namespace, boolean dryRun) {
+    // An interrupted run may have left only the Deployment.
     List<Key> keys =
         Stream.of(Config.KIND, Handover.DEPLOYMENT.labelled(Selector.parse(Names.MIGRATING)))
-            .flatMap(kind -> session.reader().list(kind, session.namespace()).stream())
+            .flatMap(kind -> session.reader().list(kind, namespace).stream())
             .map(it -> Metadata.of(it).key())
             .distinct()
-            .sorted(Comparator.comparing(Key::name))
+            .sorted(Comparator.comparing(Key::namespace).thenComparing(Key::name))
             .toList();
     if (keys.isEmpty()) {
-      session.err().println("there is no DeploymentConfig in namespace " + session.namespace());
+      session
+          .err()
+          .println(
+              "there is no DeploymentConfig in "
+                  + (namespace.isEmpty() ? "any namespace" : "namespace " + namespace));
     }
-    return keys;
+    run(keys, dryRun);
   }
 
   public void run(List<Key> keys, boolean dryRun) {
-    List<String> failures = new ArrayList<>();
+    Map<Key, Findings> findings = new LinkedHashMap<>();
     Map<Key, State> passed = new LinkedHashMap<>();
     for (Key key : keys) {
-      attempt(key, failures, () -> passed.put(key, check(key)));
+      Findings own = report.about(subject(key));
+      findings.put(key, own);
+      attempt(own, () -> passed.put(key, check(key)));
     }
-    passed.forEach((key, state) -> {
-      if (dryRun) {
-        describe(key, state, true);
-      } else {
-        attempt(key, failures, () -> migrate(key));
+    findings.forEach((key, own) -> {
+      State state = passed.get(key);
+      if (state instanceof Refused || (state != null && dryRun)) {
+        describe(state, own, true);
+      } else if (state != null) {
+        attempt(own, () -> migrate(key, own));
       }
     });
-    if (!failures.isEmpty()) {
-      throw new CommandException(String.join("\n", failures));
+    report.checkUseOf(choices.images());
+    if (dryRun) {
+      report.conclude(session.err(), report.inventory(), "dry run");
+    } else {
+      report.conclude(session.err(), "");
     }
   }
 
   /** A conflict means that something changed since it was checked, so all is checked again. */
-  private static void attempt(Key key, List<String> failures, Runnable work) {
+  private static void attempt(Findings findings, Runnable work) {
     for (int attempt = 1; ; attempt++) {
       try {
         work.run();
         return;
-      } catch (CommandException e) {
-        failures.add(String.valueOf(e.getMessage()));
+      } catch (CommandException | IllegalArgumentException e) {
+        findings.refuse(String.valueOf(e.getMessage()));
         return;
       } catch (ApiException e) {
         if (!e.isConflict() || attempt == ATTEMPTS) {
-          failures.add(
-              "deploymentconfig/%s: %s; run the command again to resume"
-                  .formatted(key.name(), e.getMessage()));
+          findings.refuse(e.getMessage() + "; run the command again to resume");
           return;
         }
       }
@@ -101,13 +119,13 @@ public final class Migrations {
 
   private State check(Key key) {
     State state = state(key);
-    if (state instanceof Ready(Conversion conversion)) {
+    if (state instanceof Ready(Config config, Conversion conversion)) {
       try {
-        handover.rehearse(conversion);
+        handover.rehearse(config, conversion.deployment());
       } catch (ApiException e) {
         throw e.isConflict() || e.isTransient()
             ? e
-            : refusal(key, List.of("the server would refuse a step: " + e.getMessage()));
+            : new CommandException("the server would refuse a step: " + e.getMessage());
       }
     }
     return state;
@@ -131,67 +149,79 @@ public final class Migrations {
           .orElseThrow(() -> Config.notFound(key));
     }
     Config config = found.get();
-    List<String> refusals = Preflight.refusals(session.reader(), consent, config);
-    if (!refusals.isEmpty()) {
-      throw refusal(key, refusals);
+    Conversion conversion = Conversion.of(config, choices);
+    Findings findings = conversion.findings();
+    Preflight.refusals(session.reader(), syncSuspended, config, conversion)
+        .forEach(findings::refuse);
+    if (PendingImages.areIn(PendingImages.setAside(conversion.deployment(), config.json()))) {
+      findings.warn(
+          "--image changes an image, so its pods are replaced by a rollout after the handover");
     }
-    return new Ready(new Conversion(config, config.spec().orElseThrow()));
+    return findings.isRefused() ? new Refused(findings) : new Ready(config, conversion);
   }
 
-  private void migrate(Key key) {
+  private void migrate(Key key, Findings findings) {
     State state = state(key);
-    if (state instanceof Done) {
-      describe(key, state, consent.syncSuspended());
-      return;
+    switch (state) {
+      case Ready(Config config, Conversion conversion) ->
+          complete(key, handover.begin(config, conversion.deployment()), findings);
+      case HalfWay(Json deployment) -> complete(key, deployment, findings);
+      case Done _, Refused _ -> {}
     }
-    Json deployment =
-        state instanceof Ready(Conversion conversion)
-            ? handover.begin(conversion)
-            : ((HalfWay) state).deployment();
+    describe(state, findings, syncSuspended);
+  }
+
+  private void complete(Key key, Json deployment, Findings findings) {
     for (String autoscaler : handover.transfer(deployment)) {
-      session
-          .err()
-          .println(
-              "horizontalpodautoscaler/%s now scales deployment/%s; change its manifest too"
-                  .formatted(autoscaler, key.name()));
+      findings.note(
+          "%s now scales deployment/%s; change its manifest too".formatted(autoscaler, key.name()));
     }
     handover.finish(deployment);
-    describe(key, state, consent.syncSuspended());
     session
         .err()
         .println(
-            "deploymentconfig/%s is now deployment/%s, with the same pods"
-                .formatted(key.name(), key.name()));
-    if (consent.syncSuspended()) {
-      session.err().println("commit the printed manifest in its place before syncing resumes");
+            "%s is now deployment/%s, %s"
+                .formatted(
+                    subject(key),
+                    key.name(),
+                    PendingImages.areIn(deployment)
+                        ? "and rolls out its new images"
+                        : "with the same pods"));
+    if (syncSuspended) {
+      findings.note("commit the printed manifest in its place before syncing resumes");
     }
   }
 
-  private void describe(Key key, State state, boolean withManifest) {
-    String subject = "deploymentconfig/" + key.name() + ": ";
+  private void describe(State state, Findings findings, boolean withManifest) {
+    findings.count();
     Json manifest =
         switch (state) {
-          case Ready(Conversion conversion) -> {
-            session.err().println(subject + "dropped " + String.join(", ", conversion.dropped()));
+          case Refused(Findings refusals) -> {
+            findings.addAll(refusals);
+            yield null;
+          }
+          case Ready(Config _, Conversion conversion) -> {
+            findings.addAll(conversion.findings());
             yield conversion.deployment();
           }
           case HalfWay(Json deployment) -> {
-            session.err().println(subject + "an earlier run was interrupted half-way");
+            findings.note("an earlier run was interrupted half-way");
             yield manifestOf(deployment);
           }
           case Done(Json deployment) -> {
-            session.err().println(subject + "already migrated");
+            findings.note("already migrated");
             yield manifestOf(deployment);
           }
         };
-    if (withManifest) {
+    if (manifest != null && withManifest) {
       session.out().print((printed ? "---\n" : "") + Manifests.print(List.of(manifest)));
       session.out().flush();
       printed = true;
     }
   }
 
-  private static Json manifestOf(Json live) {
+  private static Json manifestOf(Json deployment) {
+    Json live = PendingImages.applied(deployment);
     return DesiredObjects.pick(live, "apiVersion", "kind")
         .with(
             "metadata",
@@ -202,9 +232,7 @@ public final class Migrations {
         .with(List.of("metadata", "annotations", "deployment.kubernetes.io/revision"), null);
   }
 
-  private static CommandException refusal(Key key, List<String> reasons) {
-    return new CommandException(
-        "deploymentconfig/%s is not migrated:\n  %s"
-            .formatted(key.name(), String.join("\n  ", reasons)));
+  private static String subject(Key key) {
+    return "namespace " + key.namespace() + ": deploymentconfig/" + key.name();
   }
 }

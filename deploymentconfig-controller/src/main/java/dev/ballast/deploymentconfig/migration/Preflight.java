@@ -4,8 +4,10 @@ import dev.ballast.api.client.Reader;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
-import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Selector;
+import dev.ballast.deploymentconfig.conversion.Conversion;
+import dev.ballast.deploymentconfig.conversion.PodSelectors;
+import dev.ballast.deploymentconfig.conversion.Tracking;
 import dev.ballast.deploymentconfig.model.Config;
 import dev.ballast.deploymentconfig.model.DesiredObjects;
 import dev.ballast.deploymentconfig.model.History;
@@ -19,33 +21,32 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds every reason not to migrate a live DeploymentConfig, without changing anything. */
+/** Finds the cluster's reasons not to migrate a DeploymentConfig, without changing anything. */
 final class Preflight {
   private final Reader reader;
-  private final Consent consent;
+  private final boolean syncSuspended;
   private final Config config;
   private final String namespace;
   private final List<String> refusals = new ArrayList<>();
 
-  private Preflight(Reader reader, Consent consent, Config config) {
+  private Preflight(Reader reader, boolean syncSuspended, Config config) {
     this.reader = reader;
-    this.consent = consent;
+    this.syncSuspended = syncSuspended;
     this.config = config;
     this.namespace = config.metadata().namespace();
   }
 
-  static List<String> refusals(Reader reader, Consent consent, Config config) {
-    var preflight = new Preflight(reader, consent, config);
-    preflight.refusals.addAll(Conversion.refusals(config, consent));
+  static List<String> refusals(
+      Reader reader, boolean syncSuspended, Config config, Conversion conversion) {
+    var preflight = new Preflight(reader, syncSuspended, config);
     preflight.checkOwnership();
     config
         .spec()
-        .ifPresent(spec -> {
-          var conversion = new Conversion(config, spec);
-          preflight.checkRollout(spec);
-          preflight.checkSelectors(conversion);
-          preflight.checkRivals(conversion);
-        });
+        .ifPresentOrElse(
+            preflight::checkRollout,
+            () -> preflight.refusals.add(config.obstacle().orElseThrow().message()));
+    preflight.checkSelectors(conversion);
+    preflight.checkRivals(conversion);
     return preflight.refusals;
   }
 
@@ -61,8 +62,8 @@ final class Preflight {
                 "it is controlled by %s %s, which would recreate it"
                     .formatted(owner.kind(), owner.name())));
     checkTracking("it", config.json());
-    for (Json autoscaler : Handover.autoscalers(reader, config.metadata().key())) {
-      checkTracking("its autoscaler " + Metadata.of(autoscaler).name(), autoscaler);
+    for (var autoscaler : Autoscalers.of(reader, config.metadata().key())) {
+      checkTracking("its " + autoscaler.name(), autoscaler.object());
     }
     reader
         .get(Handover.DEPLOYMENT, config.metadata().key())
@@ -72,7 +73,7 @@ final class Preflight {
 
   private void checkTracking(String subject, Json object) {
     Tracking.tools(object)
-        .filter(_ -> !consent.syncSuspended())
+        .filter(_ -> !syncSuspended)
         .ifPresent(tools ->
             refusals.add(
                 "%s is tracked by %s, which would put it back: suspend syncing, then pass --sync-suspended"
@@ -95,7 +96,8 @@ final class Preflight {
       refusals.add("its template has not been rolled out: run ballast dc latest " + config.name());
     } else if (history.without(latest).sum(Revision::replicas) > 0) {
       refusals.add("an earlier revision still has replicas");
-    } else if (latest.replicas() != spec.replicas() && !Conversion.isPausedForMigration(config)) {
+    } else if (latest.replicas() != spec.replicas()
+        && !Conversion.isPausedForMigration(config.json())) {
       refusals.add(
           "it asks for %d replicas, and %s has %d: let it settle"
               .formatted(spec.replicas(), latest.name(), latest.replicas()));
@@ -109,7 +111,9 @@ final class Preflight {
                 reader.list(Kind.json(type), namespace).stream()
                     .map(it -> it.with("kind", type.kind())))
             .toList();
-    refusals.addAll(PodSelectors.losing(conversion, Set.of(config.latestName()), objects));
+    refusals.addAll(
+        PodSelectors.losing(
+            config.name(), conversion.podLabels(), Set.of(config.latestName()), objects));
   }
 
   /** The pods have no owner for a moment, and any set that selects them would take them. */

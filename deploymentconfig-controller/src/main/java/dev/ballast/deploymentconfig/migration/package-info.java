@@ -1,4 +1,4 @@
-/** Turns DeploymentConfigs into Deployments. */
+/** Turns live DeploymentConfigs into Deployments. */
 @NullMarked
 package dev.ballast.deploymentconfig.migration;
 

@@ -26,5 +26,7 @@ public final class Names {
   public static final String MIGRATING = "ballast.dev/migrating";
   public static final String MIGRATING_REVISION = "ballast.dev/migrating-revision";
 
+  public static final String MIGRATING_IMAGES = "ballast.dev/migrating-images";
+
   private Names() {}
 }

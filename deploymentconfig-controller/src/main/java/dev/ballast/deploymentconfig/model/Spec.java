@@ -29,7 +29,7 @@ public record Spec(
   public static final String IMAGE_CHANGE = "ImageChange";
 
   /** Reads a whole DeploymentConfig. The {@link IllegalArgumentException} names the bad field. */
-  static Spec of(Json config) {
+  public static Spec of(Json config) {
     var spec = new Field("spec", config.at("spec"));
     Field template = spec.at("template");
     template.require(template.exists(), "is required");

@@ -1,9 +1,7 @@
-package dev.ballast.deploymentconfig.migration;
+package dev.ballast.deploymentconfig.conversion;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ballast.api.command.CommandException;
 import dev.ballast.api.command.Manifests;
 import dev.ballast.api.object.Json;
 import dev.ballast.deploymentconfig.model.Samples;
@@ -20,8 +18,8 @@ class ConversionTest {
           "{kind: HorizontalPodAutoscaler, spec: {scaleTargetRef: {apiVersion:"
               + " apps.openshift.io/v1, kind: DeploymentConfig, name: web}}}");
 
-  private static ConvertedManifests convert(Json... documents) {
-    return new ConvertedManifests(List.of(documents), new Consent(false, true));
+  private static Converted convert(Json... documents) {
+    return Converted.of("", documents);
   }
 
   @Test
@@ -76,8 +74,7 @@ class ConversionTest {
   @Test
   void anAutoscalerWhoseTargetIsElsewhereIsKeptAndNamed() {
     assertThat(convert(AUTOSCALER).documents()).containsExactly(AUTOSCALER);
-    assertThat(convert(AUTOSCALER).notes().getFirst())
-        .contains("still scales deploymentconfig/web");
+    assertThat(convert(AUTOSCALER).report()).contains("still scales deploymentconfig/web");
   }
 
   @Test
@@ -89,10 +86,10 @@ class ConversionTest {
             .with(
                 List.of("metadata", "labels"),
                 Map.of("app", "web", "app.kubernetes.io/managed-by", "Helm"));
-    var converted = new ConvertedManifests(List.of(config), new Consent(true, true));
+    var converted = Converted.of("pin", config);
     assertThat(converted.documents().getFirst().at("metadata", "labels").texts())
         .containsOnlyKeys("app");
-    assertThat(converted.notes().getFirst())
+    assertThat(converted.report())
         .contains(
             "spec.novelty",
             "spec.strategy.labels",
@@ -116,11 +113,11 @@ class ConversionTest {
         "template.spec.containers: [{name: app}] | {} | blank image",
         "replicas: many | {} | spec.replicas",
         "replicas: 1 | [1] | document 2",
+        "replicas: 1 | {apiVersion: v1, kind: template} | is not Template",
         "replicas: 1 | {apiVersion: apps.openshift.io/v1, kind: deploymentconfig} | is not"
             + " DeploymentConfig",
         "replicas: 1 | {kind: Deployment, metadata: {name: web}} | already holds a Deployment",
-        "replicas: 1 | {kind: Template, objects: [{apiVersion: v1, kind: DeploymentConfig}]} | oc"
-            + " process",
+        "replicas: 1 | {kind: Template, objects: [{kind: DeploymentConfig}]} | spec.template",
         "replicas: 1 | {kind: Service, metadata: {name: s}, spec: {selector: {deployment: web-7}}}"
             + " | Service s",
         "replicas: 1 | {kind: PodDisruptionBudget, spec: {selector: {matchExpressions: [{key:"
@@ -129,9 +126,8 @@ class ConversionTest {
             + " {deployment: web-2}}}]}]}} | NetworkPolicy"
       })
   void whatADeploymentCannotKeepIsRefused(String spec, String neighbour, String message) {
-    assertThatThrownBy(() -> convert(Samples.config(spec), Samples.yaml(neighbour)))
-        .isInstanceOf(CommandException.class)
-        .hasMessageContaining(message);
+    assertThat(convert(Samples.config(spec), Samples.yaml(neighbour)).report().lines())
+        .anySatisfy(it -> assertThat(it).startsWith("refused: app.yaml").contains(message));
   }
 
   @ParameterizedTest
@@ -149,5 +145,34 @@ class ConversionTest {
   void trackingToolsAreKnownByTheirMarks(String metadata, String tools) {
     assertThat(Tracking.tools(Samples.yaml("{metadata: " + metadata + "}")))
         .isEqualTo(Optional.ofNullable(tools));
+  }
+
+  @Test
+  void theReportGivesWhatMattersFirstAndCountsObjects() {
+    Json hooked =
+        Samples.config("strategy.type: Custom, test: true")
+            .with(List.of("metadata", "name"), "a\nb");
+    Converted converted = convert(Samples.config("triggers: [{type: Manual}]"), AUTOSCALER, hooked);
+    assertThat(
+            converted
+                .report()
+                .lines()
+                .map(it ->
+                    it.replace("app.yaml, namespace shop: ", "").replaceFirst("(?<=^.{45}).*", "")))
+        .containsExactly(
+            "refused: deploymentconfig/a b: it has a Custo",
+            "refused: deploymentconfig/a b: it has test: t",
+            "warning: deploymentconfig/web: dropped manual",
+            "deploymentconfig/web: dropped automatic rollb",
+            "app.yaml: horizontalpodautoscaler: now scales");
+    assertThat(converted.counts()).isEqualTo("1 converted, 1 refused, 1 needing a look");
+  }
+
+  @Test
+  void keepRollbackSetsTheAnnotation() {
+    Converted converted = Converted.of("rollback", Samples.config(""));
+    assertThat(converted.first().at("metadata", "annotations").texts())
+        .isEqualTo(Map.of("ballast.dev/rollback-on-failure", "true"));
+    assertThat(converted.report()).doesNotContain("rollback");
   }
 }

@@ -13,7 +13,7 @@ import java.util.List;
 public final class Samples {
   private Samples() {}
 
-  static List<Json> documents(String yaml) {
+  public static List<Json> documents(String yaml) {
     try {
       return Manifests.read(new ByteArrayInputStream(yaml.getBytes(UTF_8)));
     } catch (IOException e) {

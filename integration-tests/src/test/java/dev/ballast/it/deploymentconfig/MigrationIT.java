@@ -4,6 +4,7 @@ import static dev.ballast.it.deploymentconfig.Configs.DC;
 import static dev.ballast.it.deploymentconfig.Configs.config;
 import static dev.ballast.it.deploymentconfig.Configs.hook;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Kind;
@@ -19,6 +20,7 @@ import dev.ballast.testkit.Outcome;
 import dev.ballast.testkit.TestCluster;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
@@ -131,5 +133,89 @@ class MigrationIT {
     assertThat(migrated.out()).as(migrated.err()).isEqualTo(manifest);
     cluster.apply(manifest);
     assertMigrated("web");
+  }
+
+  @Test
+  void aClusterIsListedAndItsTriggersAndAutoscalersFollow() {
+    var vertical =
+        new ResourceType(
+            "autoscaling.k8s.io", "v1", "VerticalPodAutoscaler", "verticalpodautoscalers", true);
+    var keda = new ResourceType("keda.sh", "v1alpha1", "ScaledObject", "scaledobjects", true);
+    cluster.run(new DeploymentConfigModule(), new ReplicaSetModule(), new DeploymentModule());
+    configs.create(triggered("stays"), triggered("leaves"));
+    Map<ResourceType, String> targets = Map.of(vertical, "targetRef", keda, "scaleTargetRef");
+    targets.forEach(this::installAndTarget);
+    String elsewhere = cluster.newNamespace();
+    cluster.create(config("idle", 0).with("spec.test", true).in(elsewhere));
+    String here = "namespace " + cluster.namespace() + ": deploymentconfig/";
+
+    Outcome inventory =
+        DcSession.run(
+            cluster, "migrate", "-A", "--dry-run", "--pin-images", "--image=leaves:prod=app:2");
+    assertThat(inventory.status()).isEqualTo(1);
+    assertThat(inventory.err())
+        .contains(
+            "no trigger has resolved stays:prod",
+            "refused       " + here + "stays",
+            "needs a look  " + here + "leaves",
+            "refused       namespace " + elsewhere + ": deploymentconfig/idle");
+    assertThat(cluster.list(DEPLOYMENT)).isEmpty();
+
+    DcSession.run(cluster, "migrate", "stays", "--image-triggers", "--keep-rollback").output();
+    cluster.awaitRollout(DEPLOYMENT, "stays");
+    assertThat(cluster.get(DEPLOYMENT, "stays").at("metadata", "annotations").texts())
+        .containsKeys("image.openshift.io/triggers", "ballast.dev/rollback-on-failure");
+    targets.forEach((type, field) ->
+        assertThat(cluster.get(Kind.json(type), "stays").at("spec", field, "kind").text())
+            .isEqualTo("Deployment"));
+    assertThat(cluster.pods().created()).isZero();
+
+    // The image survives an interruption, and its rollout starts only after the handover.
+    assertThat(
+            DcSession.killedAfter(4, cluster, "migrate", "leaves", "--image=leaves:prod=app:2")
+                .status())
+        .isEqualTo(DcSession.KILLED);
+    DcSession.run(cluster, "migrate", "leaves").output();
+    cluster.awaitRollout(DEPLOYMENT, "leaves");
+    assertThat(cluster.get(DEPLOYMENT, "leaves").toString())
+        .contains("\"image\":\"app:2\"")
+        .doesNotContain("ballast.dev");
+    assertThat(cluster.pods().leastReady()).isEqualTo(2);
+  }
+
+  private static Manifest triggered(String name) {
+    var from = Map.of("kind", "ImageStreamTag", "name", name + ":prod");
+    var params = Map.of("automatic", true, "containerNames", List.of("app"), "from", from);
+    return config(name, 1)
+        .with(
+            "spec.triggers",
+            List.of(
+                Map.of("type", "ConfigChange"),
+                Map.of("type", "ImageChange", "imageChangeParams", params)));
+  }
+
+  private void installAndTarget(ResourceType type, String field) {
+    String name = type.plural() + "." + type.group();
+    cluster.apply(
+        """
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: %s, annotations: {api-approved.kubernetes.io: unapproved}}
+        spec:
+          group: %s
+          scope: Namespaced
+          names: {kind: %s, plural: %s}
+          versions:
+          - name: %s
+            served: true
+            storage: true
+            schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+        """
+            .formatted(name, type.group(), type.kind(), type.plural(), type.version()));
+    cluster.afterwards(() -> cluster.kubectl("delete", "crd", name));
+    Manifest autoscaler =
+        Manifest.of(type, "stays")
+            .with("spec." + field, Map.of("kind", DC.type().kind(), "name", "stays"));
+    await().ignoreExceptions().until(() -> cluster.create(autoscaler).exists());
   }
 }
