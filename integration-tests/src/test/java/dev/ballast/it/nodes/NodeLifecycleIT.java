@@ -183,4 +183,21 @@ class NodeLifecycleIT {
     assertThat(fleet.node(fleet.a).isReady()).isTrue();
     fleet.tickUntil(() -> fleet.node(fleet.a).isUnknown());
   }
+
+  @Test
+  void markingStopsWhenTheNodeIsBack() {
+    fleet.run("web", fleet.a);
+    fleet.controllers("nodelifecycle").start();
+    Fault refusal = cluster.network().refuse(403, it -> it.is("patch", "pods/status"));
+    silence(fleet.a);
+    fleet.tickUntil(() -> refusal.hits() > 0 && !fleet.taints(fleet.a).isEmpty());
+
+    cluster.nodes().heartbeats().resume(fleet.a);
+    await().until(() -> fleet.taints(fleet.a).isEmpty());
+    refusal.end();
+
+    fleet.tickUntil(
+        () -> fleet.events(fleet.a).containsAll(List.of("RegisteredNode", "NodeNotReady")));
+    assertThat(fleet.isReady("web")).isTrue();
+  }
 }
