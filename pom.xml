@@ -444,6 +444,10 @@
               <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
               <!-- Maven may run on a JDK that lacks some of the supertypes. -->
               <ignoreMissingClasses>true</ignoreMissingClasses>
+              <excludes>
+                <!-- The records of a hidden sealed interface are public in name only. -->
+                <exclude>dev.ballast.testkit.Webhook$Conduct$*</exclude>
+              </excludes>
               <skipHtmlReport>true</skipHtmlReport>
               <skipMarkdownReport>true</skipMarkdownReport>
               <skipXmlReport>true</skipXmlReport>
