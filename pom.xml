@@ -335,6 +335,11 @@
               <arg>--should-stop=ifError=FLOW</arg>
               <arg>-J-XX:TieredStopAtLevel=1</arg>
               <arg>-J-XX:+UseSerialGC</arg>
+              <arg>-J-Xms256m</arg>
+              <!-- The first compiler leaves its classes, and Error Prone's, loaded for the others. -->
+              <arg>-J-XX:+AutoCreateSharedArchive</arg>
+              <arg>-J-XX:SharedArchiveFile=${maven.multiModuleProjectDirectory}/controller-api/target/javac.jsa</arg>
+              <arg>-J-Xlog:disable</arg>
               <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
               <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
               <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
