@@ -6,6 +6,8 @@ import dev.ballast.api.client.Reader;
 import dev.ballast.api.client.Writer;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.queue.WorkQueue;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.function.Supplier;
 
@@ -46,6 +48,11 @@ public interface Term {
 
   /** The controller's own Prometheus metrics. */
   Metrics metrics();
+
+  /** The time on which the queue waits. A test moves it together with {@link #clock}. */
+  default SteadyClock steadyClock() {
+    return () -> Duration.between(Instant.EPOCH, clock().instant());
+  }
 
   /** Further loops, for a controller that has more than one job. */
   default Loops loops() {

@@ -4,6 +4,7 @@ import dev.ballast.api.Controller;
 import dev.ballast.api.Flags;
 import dev.ballast.api.Memory;
 import dev.ballast.api.Reconciler;
+import dev.ballast.api.SteadyClock;
 import dev.ballast.api.Term;
 import dev.ballast.api.client.ApiException;
 import dev.ballast.api.client.Discovery;
@@ -23,7 +24,7 @@ import dev.ballast.runtime.write.Fence;
 import dev.ballast.runtime.write.ObjectWriter;
 import dev.ballast.runtime.write.StatusPacing;
 import dev.ballast.runtime.write.Write.Author;
-import java.time.InstantSource;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -40,7 +41,7 @@ record ControllerTerm(
     Discovery discovery,
     EventRecorder events,
     TermLoops loops,
-    InstantSource clock,
+    ControllerClock clock,
     Flags flags,
     TermPeers peers,
     ModuleMetrics metrics,
@@ -96,6 +97,11 @@ record ControllerTerm(
       reconciler.stop(); // The term ended meanwhile.
       throw e;
     }
+  }
+
+  @Override
+  public SteadyClock steadyClock() {
+    return () -> Duration.ofNanos(clock.nanoTime());
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.ballast.api.Memory;
 import dev.ballast.api.Metrics;
 import dev.ballast.api.Reconciler;
 import dev.ballast.api.Result;
+import dev.ballast.api.SteadyClock;
 import dev.ballast.api.Term;
 import dev.ballast.api.client.ApiException;
 import dev.ballast.api.client.Reader;
@@ -53,6 +54,10 @@ public final class Simulation {
   public final FakeWrites writes = new FakeWrites(store);
   public final Map<String, String> flags = new HashMap<>();
   public final List<String> events = Collections.synchronizedList(new ArrayList<>());
+
+  /** How far the machine's clock has been set forward. */
+  public Duration clockError = Duration.ZERO;
+
   private final Controller<?> controller;
   private final Random order;
   private final List<Task> queue = Collections.synchronizedList(new ArrayList<>());
@@ -77,15 +82,26 @@ public final class Simulation {
     WorkQueue own = loop(declared.kind(), reconciler::get);
     Map<String, Object> parts =
         Map.of(
-            "caches", store,
-            "queue", own,
-            "metrics", METRICS,
-            "clock", (InstantSource) () -> now,
-            "writer", proxy(Writer.class, writes),
-            "reader", proxy(Reader.class, (_, _, it) -> store.of((Kind<?>) it[0]).get((Key) it[1])),
-            "events", proxy(Events.class, (_, _, it) -> events.add(it[2] + ": " + it[3])),
-            "loops", proxy(Loops.class, (_, _, it) -> further(it[1], it[2])),
-            "flags", proxy(Flags.class, (_, _, it) -> valueOf((Flag<?>) it[0])));
+            "caches",
+            store,
+            "queue",
+            own,
+            "metrics",
+            METRICS,
+            "clock",
+            (InstantSource) () -> now.plus(clockError),
+            "steadyClock",
+            (SteadyClock) () -> Duration.between(Instant.EPOCH, now),
+            "writer",
+            proxy(Writer.class, writes),
+            "reader",
+            proxy(Reader.class, (_, _, it) -> store.of((Kind<?>) it[0]).get((Key) it[1])),
+            "events",
+            proxy(Events.class, (_, _, it) -> events.add(it[2] + ": " + it[3])),
+            "loops",
+            proxy(Loops.class, (_, _, it) -> further(it[1], it[2])),
+            "flags",
+            proxy(Flags.class, (_, _, it) -> valueOf((Flag<?>) it[0])));
     reconciler.set(
         declared.wire(
             proxy(

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -64,6 +65,19 @@ class LoopsIT {
     await()
         .untilAsserted(() ->
             assertThat(runs).containsExactlyInAnyOrder("early", "pass", "due", "timer", "pass"));
+  }
+
+  @Test
+  void theSteadyClockIgnoresAStepOfTheMachinesClock() {
+    var wall = new AtomicReference<>(Instant.now());
+    var probe = new Probe();
+    cluster.controllers(probe).clock(wall::get).start();
+    Duration before = probe.term().steadyClock().elapsed();
+
+    wall.updateAndGet(time -> time.plus(HOUR));
+
+    assertThat(probe.term().steadyClock().elapsed().minus(before))
+        .isBetween(Duration.ZERO, HOUR.dividedBy(2));
   }
 
   @Test

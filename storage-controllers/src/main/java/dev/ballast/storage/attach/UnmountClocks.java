@@ -2,8 +2,9 @@ package dev.ballast.storage.attach;
 
 import dev.ballast.api.Flags;
 import dev.ballast.api.Result;
+import dev.ballast.api.SteadyClock;
 import dev.ballast.storage.attach.AttachRules.Health;
-import java.time.Instant;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -16,21 +17,23 @@ import javax.inject.Singleton;
 /** Times how long each disk has been unwanted, and so turns placements into moves. */
 @Singleton
 final class UnmountClocks {
-  private final Map<String, Map<String, Instant>> deadlines = new ConcurrentHashMap<>();
+  private final Map<String, Map<String, Duration>> deadlines = new ConcurrentHashMap<>();
   private final InstantSource clock;
+  private final SteadyClock steady;
   private final boolean forcing;
 
   @Inject
-  UnmountClocks(InstantSource clock, Flags flags) {
+  UnmountClocks(InstantSource clock, SteadyClock steady, Flags flags) {
+    this.steady = steady;
     this.clock = clock;
     this.forcing = !flags.get(AttachDetach.NEVER_FORCE_ON_TIMEOUT);
   }
 
   /** Starts the clock of each disk that is newly unwanted, and drops those of the others. */
   List<Move> plan(String node, Health health, List<Placement> placements) {
-    Instant now = clock.instant();
-    Map<String, Instant> before = deadlines.getOrDefault(node, Map.of());
-    Map<String, Instant> after =
+    Duration now = steady.elapsed();
+    Map<String, Duration> before = deadlines.getOrDefault(node, Map.of());
+    Map<String, Duration> after =
         placements.stream()
             .filter(it -> forcing && it.want() == null && it.isPresent())
             .collect(
@@ -43,17 +46,19 @@ final class UnmountClocks {
             new Move(
                 it,
                 AttachRules.next(
-                    it, health, !now.isBefore(after.getOrDefault(it.id(), Instant.MAX)))))
+                    it,
+                    health,
+                    after.containsKey(it.id()) && now.compareTo(after.get(it.id())) >= 0)))
         .toList();
   }
 
   /** When the first of the disks that wait for an unmount may be forced. */
   Result nextTimeout(String node, Health health, List<Move> moves) {
-    Map<String, Instant> due = deadlines.getOrDefault(node, Map.of());
+    Map<String, Duration> due = deadlines.getOrDefault(node, Map.of());
     return moves.stream()
         .filter(move -> health.mayTimeOut() && move.step() == AttachRules.Step.AWAIT_UNMOUNT)
         .flatMap(move -> Stream.ofNullable(due.get(move.placement().id())))
-        .map(Result::againAt)
+        .map(deadline -> Result.againAt(clock.instant().plus(deadline.minus(steady.elapsed()))))
         .reduce(Result.done(), Result::or);
   }
 }

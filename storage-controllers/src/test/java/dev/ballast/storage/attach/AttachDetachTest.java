@@ -72,6 +72,18 @@ class AttachDetachTest {
   }
 
   @Test
+  void aStepOfTheMachinesClockDoesNotShortenTheSixMinutes() {
+    befall("not ready");
+    site.stop("first");
+    site.settle();
+    site.simulation.clockError = Duration.ofHours(1);
+    site.pass(Duration.ofMinutes(1));
+    befall("deleted");
+    site.settle();
+    assertThat(site.having(disk)).containsExactly("a");
+  }
+
+  @Test
   void theSixMinutesStartAgainWithEachLeader() {
     befall("not ready");
     site.stop("first");
