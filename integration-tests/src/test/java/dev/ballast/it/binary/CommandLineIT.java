@@ -79,7 +79,7 @@ class CommandLineIT {
         .results()
         .map(flag -> flag.group(1))
         .filter(flag -> !List.of("--version", "--controllers", "--logging-format").contains(flag))
-        .forEach(flag -> arguments.add(flag + "=0"));
+        .forEach(flag -> arguments.add(flag + (flag.equals("--feature-gates") ? "=" : "=0")));
 
     assertThat(arguments).hasSizeGreaterThan(130);
     assertThat(Binary.run(cluster, arguments.toArray(String[]::new)).output())
