@@ -57,12 +57,19 @@ public final class Watching {
             if (protobuf) {
               readFrame(source, listener);
             } else {
-              Json event = Json.parse(source.readUtf8LineStrict(LARGEST_EVENT));
+              Json event = Json.parse(readLine(source));
               deliver(event.at("type").text(), new Payload.Document(event.at("object")), listener);
             }
           }
           return true;
         });
+  }
+
+  /** The last event may have no line feed. A reply that was cut off throws before it ends. */
+  private static String readLine(BufferedSource source) throws IOException {
+    boolean last =
+        source.indexOf((byte) '\n', 0, LARGEST_EVENT) < 0 && !source.request(LARGEST_EVENT);
+    return last ? source.readUtf8() : source.readUtf8LineStrict(LARGEST_EVENT);
   }
 
   private static void readFrame(BufferedSource source, Listener listener) throws IOException {

@@ -2,8 +2,10 @@ package dev.ballast.runtime.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.Mockito.mock;
 
 import dev.ballast.api.client.ApiException;
+import dev.ballast.api.object.Kinds;
 import dev.ballast.runtime.connection.Connection;
 import dev.ballast.runtime.connection.JsonApi;
 import dev.ballast.runtime.connection.StubServer;
@@ -68,6 +70,16 @@ class TransportTest {
     }
 
     assertThat(health.isSick()).isEqualTo(sick);
+  }
+
+  @Test
+  void aWatchsLastEventNeedsNoLineFeed() {
+    var status = Map.of("kind", "Status", "code", 500, "message", "cannot decode an event");
+    server.answers = _ -> new Answer(200, Map.of("type", "ERROR", "object", status));
+    var scope = Scope.of(Kinds.NODE, "");
+
+    assertThatThrownBy(() -> Watching.follow(transport, scope, Format.JSON, "1", _ -> {}, mock()))
+        .isInstanceOfSatisfying(ApiException.class, e -> assertThat(e.code()).isEqualTo(500));
   }
 
   private static Request read() {
