@@ -1,6 +1,8 @@
 package dev.ballast.bench;
 
+import dev.ballast.api.object.Kinds;
 import dev.ballast.bench.report.Figure;
+import dev.ballast.cluster.LocalCluster;
 import dev.ballast.cluster.Programs;
 import dev.ballast.cluster.User;
 import dev.ballast.cluster.Waiting;
@@ -20,11 +22,9 @@ final class Explains {
   private Explains() {}
 
   static List<Figure> measure(Subject ballast, int pods) throws IOException {
-    try (var stage = new Stage()) {
-      stage.populate(
-          Math.ceilDiv(pods, PODS_IN_A_DEPLOYMENT),
-          n -> Services.of(Stage.app(n), PODS_IN_A_DEPLOYMENT, 1));
-      String kubeconfig = "--kubeconfig=" + stage.cluster.kubeconfig(User.ADMIN);
+    try (var cluster = LocalCluster.start()) {
+      populate(cluster, Math.ceilDiv(pods, PODS_IN_A_DEPLOYMENT));
+      String kubeconfig = "--kubeconfig=" + cluster.kubeconfig(User.ADMIN);
       var figures =
           new ArrayList<>(
               run(
@@ -44,6 +44,27 @@ final class Explains {
               "json",
               kubeconfig));
       return figures;
+    }
+  }
+
+  /** With no nodes every pod stays Pending, so each one has to be diagnosed. */
+  private static void populate(LocalCluster cluster, int deployments) {
+    Stage.each(Stage.NAMESPACES, n -> cluster.createNamespace(Stage.namespace(n)));
+    try (Running stock = Rival.TUNED.subject().start(cluster)) {
+      for (int n = 0; n < deployments; n++) {
+        cluster
+            .api()
+            .create(
+                Stage.collection(Kinds.DEPLOYMENT.type(), Stage.namespace(n)),
+                Services.of(Stage.app(n), PODS_IN_A_DEPLOYMENT, 1).json().toString());
+      }
+      stock.await(
+          "every pod exists",
+          () -> {
+            Waiting.pause(Duration.ofSeconds(3));
+            return cluster.api().get("/apis/apps/v1/deployments").list("items").stream()
+                .allMatch(it -> it.number("status", "replicas") == PODS_IN_A_DEPLOYMENT);
+          });
     }
   }
 
