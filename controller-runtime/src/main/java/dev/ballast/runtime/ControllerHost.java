@@ -128,6 +128,17 @@ public final class ControllerHost implements AutoCloseable {
     return List.copyOf(controllers);
   }
 
+  /** Whether it leads, and will do nothing until a watch delivers or a timer comes due. */
+  public boolean isIdle() {
+    return !shared.caches().isFilling()
+        && shared.statusRate().isIdle()
+        && controllers.stream().allMatch(HostedController::isIdle);
+  }
+
+  public List<SharedCaches.Contents> cached() {
+    return shared.caches().contents();
+  }
+
   public void intercept(WriteInterceptor interceptor) {
     shared.writePath().intercept(interceptor);
   }

@@ -160,6 +160,15 @@ public final class HostedController implements AutoCloseable {
         .orElse(new State(term == null ? Phase.STANDBY : Phase.RUNNING, ""));
   }
 
+  boolean isIdle() {
+    return switch (state().phase()) {
+      case STOPPED, WAITING_FOR_KIND, OFF_BY_DEFAULT -> true;
+      case RUNNING ->
+          term().filter(it -> it.caches().isIdle() && it.loops().hasNothingDue()).isPresent();
+      default -> false;
+    };
+  }
+
   private Optional<State> wiringState() {
     return Optional.ofNullable(wiring)
         .filter(_ -> term == null)

@@ -200,6 +200,10 @@ final class TermLoops implements Loops, StatusPacing, AutoCloseable {
     queues.forEach(queue -> queue.keys().close());
   }
 
+  boolean hasNothingDue() {
+    return queues.stream().allMatch(queue -> queue.keys().isIdle());
+  }
+
   boolean isIdle() {
     return loops.stream().allMatch(ReconcileLoop::isIdle);
   }

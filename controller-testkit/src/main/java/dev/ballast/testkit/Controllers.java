@@ -14,7 +14,9 @@ import dev.ballast.runtime.HostSettings;
 import dev.ballast.runtime.HostedController;
 import dev.ballast.runtime.ServiceRegistry;
 import dev.ballast.runtime.connection.Connection;
+import dev.ballast.runtime.write.Fence;
 import dev.ballast.runtime.write.TermEndedException;
+import dev.ballast.runtime.write.Write;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.ByteArrayOutputStream;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,7 +45,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Controllers {
   private record Running(
-      Connection connection, ControllerHost host, PrometheusRegistry metrics, AtomicBoolean dead) {}
+      Connection connection, ControllerHost host, PrometheusRegistry metrics, AtomicBoolean dead) {
+    void kill() {
+      dead.set(true);
+      connection.close();
+      host.close();
+    }
+  }
 
   private static final Duration GRACE = Duration.ofSeconds(5);
 
@@ -54,7 +63,9 @@ public final class Controllers {
   private Set<String> only = Set.of();
   private Set<String> alsoWatched = Set.of();
   private InstantSource clock;
+  private Consumer<Write> onWrite = _ -> {};
   private @Nullable Running running;
+  private @Nullable Running standby;
 
   Controllers(
       SharedCluster cluster,
@@ -119,9 +130,43 @@ public final class Controllers {
       throw new IllegalStateException("these controllers are running already");
     }
     modules.forEach(cluster::install);
-    List<Controller<?>> selected =
-        declared().filter(c -> only.isEmpty() || namesOf(c).anyMatch(only::contains)).toList();
-    selected.forEach(new Roles(cluster.local.api())::grant);
+    selected().forEach(new Roles(cluster.local.api())::grant);
+    lead();
+    return this;
+  }
+
+  /** Starts them without installing their CRDs and roles again. */
+  void lead() {
+    running = open();
+    running.host().leadAlone();
+  }
+
+  /** Starts a second copy, which fills its caches and waits. */
+  void standBy() {
+    standby = open();
+  }
+
+  /** Crashes the leader. The standby takes over, with the caches that it has. */
+  void failOver() {
+    crash();
+    running = standby;
+    standby = null;
+    host().lead(Fence.OPEN, Optional.empty());
+  }
+
+  ControllerHost host() {
+    return running().host();
+  }
+
+  void onWrite(Consumer<Write> observer) {
+    onWrite = observer;
+  }
+
+  List<Controller<?>> selected() {
+    return declared().filter(c -> only.isEmpty() || namesOf(c).anyMatch(only::contains)).toList();
+  }
+
+  private Running open() {
 
     var connection =
         Connection.open(Connection.Options.of(network.kubeconfig(User.CONTROLLER_MANAGER)));
@@ -135,19 +180,18 @@ public final class Controllers {
     var metrics = new PrometheusRegistry();
     var host = new ControllerHost(connection, settings, metrics, clock);
     var dead = new AtomicBoolean();
-    running = new Running(connection, host, metrics, dead);
-    host.intercept(_ -> {
+    host.intercept(write -> {
       if (dead.get()) {
         throw new TermEndedException();
       }
+      onWrite.accept(write);
       return Optional.empty();
     });
     ServiceRegistry services = ServiceRegistry.inMemory();
-    for (Controller<?> controller : selected) {
+    for (Controller<?> controller : selected()) {
       host.add(controller, !only.isEmpty(), new Given(), services).start();
     }
-    host.leadAlone();
-    return this;
+    return new Running(connection, host, metrics, dead);
   }
 
   /** Stops them cleanly, as SIGTERM does. */
@@ -160,9 +204,7 @@ public final class Controllers {
   public void crash() {
     Running last = running();
     running = null;
-    last.dead().set(true);
-    last.connection().close();
-    last.host().close();
+    last.kill();
   }
 
   /** Crashes them if they run, and starts them again. */
@@ -228,6 +270,10 @@ public final class Controllers {
   }
 
   void close() {
+    if (standby != null) {
+      standby.kill();
+      standby = null;
+    }
     if (running != null) {
       crash();
     }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -19,6 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
+import okhttp3.Response;
 
 /**
  * The proxy between the controllers and the API server. It records their requests, and injects
@@ -33,6 +35,11 @@ public final class Network {
       "code": 410, "reason": "Expired", "message": "too old resource version"}}
       """;
 
+  /** Sends a write on, or throws to hang up. */
+  interface Checkpoint {
+    Response pass(Relay write) throws IOException;
+  }
+
   private final LocalCluster cluster;
   private final OkHttpClient http;
   private final LoopbackServer server;
@@ -41,6 +48,9 @@ public final class Network {
   private final Set<String> expiredPaths = ConcurrentHashMap.newKeySet();
   private final AtomicLong arrivals = new AtomicLong();
   private final ConcurrentSkipListMap<Long, Request> log = new ConcurrentSkipListMap<>();
+
+  private volatile Checkpoint checkpoint = Relay::send;
+  private volatile CompletableFuture<?> release = CompletableFuture.completedFuture(null);
 
   Network(LocalCluster cluster) {
     this.cluster = cluster;
@@ -117,6 +127,29 @@ public final class Network {
     faults.clear();
   }
 
+  void checkWritesAt(Checkpoint checkpoint) {
+    this.checkpoint = checkpoint;
+  }
+
+  /** Every watch, open or to come, keeps its events until {@link #releaseWatches}. */
+  void holdWatches() {
+    if (!holdsWatches()) {
+      release = new CompletableFuture<>();
+    }
+  }
+
+  boolean holdsWatches() {
+    return !release.isDone();
+  }
+
+  void releaseWatches() {
+    release.complete(null);
+  }
+
+  boolean isWriting() {
+    return open.stream().anyMatch(relay -> relay.request().isWrite());
+  }
+
   private Stream<Relay> watches(String resource) {
     return open.stream()
         .filter(relay -> relay.request().verb().equals("watch"))
@@ -167,12 +200,12 @@ public final class Network {
     }
     var relay = new Relay(request, exchange, body, http, cluster.server() + request.uri());
     open.add(relay);
-    try (var response = relay.send()) {
+    try (var response = request.isWrite() ? checkpoint.pass(relay) : relay.send()) {
       log.replace(number, request.answered(response.code()));
       if (replyLost) {
         throw new IOException("lost the reply on purpose");
       }
-      relay.passBack(response);
+      relay.passBack(response, request.verb().equals("watch") ? () -> release.join() : () -> {});
     } finally {
       open.remove(relay);
     }
@@ -187,6 +220,7 @@ public final class Network {
 
   void close() {
     outage();
+    releaseWatches();
     server.close();
   }
 }

@@ -53,7 +53,7 @@ final class Relay {
     return call.execute();
   }
 
-  void passBack(Response response) throws IOException {
+  void passBack(Response response, Runnable beforeEachPart) throws IOException {
     response.headers().names().stream()
         .filter(Relay::isEndToEnd)
         .forEach(name -> exchange.getResponseHeaders().put(name, response.headers(name)));
@@ -63,6 +63,7 @@ final class Relay {
     out.flush();
     byte[] buffer = new byte[16 * 1024];
     for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+      beforeEachPart.run();
       if (!stalled) {
         out.write(buffer, 0, length);
         out.flush();

@@ -19,6 +19,7 @@ final class Sandbox implements AutoCloseable {
   final SimulatedNodes nodes;
   final Network network;
   final TestClock clock = new TestClock();
+  final Footprint footprint = new Footprint(name, namespaces);
   private final Deque<Runnable> undo = new ArrayDeque<>();
 
   Sandbox(SharedCluster cluster) {

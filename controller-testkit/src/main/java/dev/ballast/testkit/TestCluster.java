@@ -9,6 +9,7 @@ import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
+import dev.ballast.api.object.Metadata;
 import dev.ballast.cluster.ClusterException;
 import dev.ballast.cluster.LocalCluster;
 import dev.ballast.cluster.PodLedger;
@@ -59,6 +60,10 @@ public final class TestCluster implements BeforeEachCallback, AfterEachCallback 
 
   /** Register it on an instance field, with {@code @RegisterExtension}. */
   public TestCluster() {}
+
+  TestCluster(Sandbox sandbox) {
+    this.sandbox = sandbox;
+  }
 
   /** Runs {@code body} outside JUnit, on a cluster that lasts as long as it does. */
   public static <R> R standalone(Function<TestCluster, R> body) {
@@ -115,6 +120,14 @@ public final class TestCluster implements BeforeEachCallback, AfterEachCallback 
     return controllers;
   }
 
+  /**
+   * Begins a {@link Sweep}. {@code setUp} is called for each run, with that run's own share of the
+   * cluster. It may create objects, and returns the controllers without starting them.
+   */
+  public Sweep sweep(Function<TestCluster, Controllers> setUp) {
+    return new Sweep(sandbox().cluster, setUp);
+  }
+
   /** Installs a module's CRDs and roles, as starting its controllers would. */
   public void install(ControllerModule module) {
     module.controllers().forEach(new Roles(local().api())::grant);
@@ -145,7 +158,9 @@ public final class TestCluster implements BeforeEachCallback, AfterEachCallback 
     boolean placed =
         !manifest.type().namespaced() || manifest.json().at("metadata", "namespace").exists();
     Manifest object = placed ? manifest : manifest.in(namespace());
-    return writer().create(Kind.json(manifest.type()), object.json());
+    Json created = writer().create(Kind.json(manifest.type()), object.json());
+    sandbox().footprint.created(manifest.type(), Metadata.of(created).key());
+    return created;
   }
 
   /** Applies YAML or JSON with {@code kubectl apply}. */

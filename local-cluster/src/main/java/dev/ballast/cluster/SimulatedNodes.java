@@ -119,6 +119,31 @@ public final class SimulatedNodes implements AutoCloseable {
     return List.copyOf(names);
   }
 
+  /** Whether they have done all that they will for the pods of a namespace, as things stand. */
+  public boolean isIdle(String namespace) {
+    return api.get("/api/v1/namespaces/" + namespace + "/pods").list("items").stream()
+        .noneMatch(this::needsWork);
+  }
+
+  private boolean needsWork(Document pod) {
+    String node = pod.text("spec", "nodeName");
+    boolean served = names.contains(node) && !heartbeats.isSilent(node);
+    if (pod.isTerminating()) {
+      return served
+          && Fate.of(pod) != Fate.LINGERING
+          && pod.number("metadata", "deletionGracePeriodSeconds") > 0;
+    }
+    if (!isWaiting(pod)) {
+      return false;
+    }
+    if (!node.isEmpty() && Fate.of(pod) != Fate.UNSCHEDULABLE) {
+      return served && !pod.has("status", "containerStatuses");
+    }
+    return !pod.has("status", "conditions")
+        || (Fate.of(pod) != Fate.UNSCHEDULABLE
+            && nodes.objects().stream().anyMatch(it -> new NodeFit(pod, it).holds()));
+  }
+
   private void changed(Document pod, boolean gone) {
     String node = pod.text("spec", "nodeName");
     if (gone) {

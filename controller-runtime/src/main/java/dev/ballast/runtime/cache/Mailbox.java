@@ -67,6 +67,10 @@ final class Mailbox implements AutoCloseable {
     return letters.pollFirstEntry();
   }
 
+  synchronized boolean isIdle() {
+    return postman == null;
+  }
+
   private void deliver() {
     for (var mail = next(); mail != null; mail = next()) {
       try {

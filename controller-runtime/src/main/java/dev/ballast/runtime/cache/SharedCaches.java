@@ -4,6 +4,7 @@ import dev.ballast.api.object.Form;
 import dev.ballast.api.object.Key;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
+import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.runtime.wire.Payload;
 import dev.ballast.runtime.wire.Scope;
@@ -34,6 +35,9 @@ public final class SharedCaches implements AutoCloseable {
       this(type.group(), type.plural());
     }
   }
+
+  /** The objects in one cache. */
+  public record Contents(Scope scope, List<Metadata> objects) {}
 
   private record Observer(Resource resource, Consumer<Payload> consumer) {}
 
@@ -151,6 +155,26 @@ public final class SharedCaches implements AutoCloseable {
                 reflector.stalls().age(now),
                 (a, b) -> a.compareTo(b) > 0 ? a : b));
     return ages;
+  }
+
+  /** Whether any cache still waits for its list. */
+  public boolean isFilling() {
+    return reflectors()
+        .anyMatch(it ->
+            (it.store().isFilling() && it.state().isUsable())
+                || it.state()
+                    .trouble()
+                    .filter(trouble -> trouble.cause() == Trouble.Cause.FILLING)
+                    .isPresent());
+  }
+
+  /** What each full cache holds. */
+  public List<Contents> contents() {
+    return reflectors()
+        .filter(it -> it.state().isUsable())
+        .map(
+            it -> new Contents(it.scope(), it.store().all().stream().map(Entry::metadata).toList()))
+        .toList();
   }
 
   Stream<Reflector> reflectorsOf(ResourceType type) {

@@ -34,6 +34,11 @@ public final class TermCaches implements Caches, AutoCloseable {
     view(kind).follow(listener);
   }
 
+  /** Whether the listeners have heard of every change. */
+  public boolean isIdle() {
+    return mailbox.isIdle();
+  }
+
   /** Whether the cache of {@code kind} has this very object, and not just its name. */
   public boolean has(Kind<?> kind, Metadata object) {
     Entry entry = view(kind).hold().get(object.key());

@@ -164,6 +164,17 @@ public final class BlockingKeyQueue implements WorkQueue, AutoCloseable {
     }
   }
 
+  /** Whether no key is being reconciled, and none is due. */
+  public boolean isIdle() {
+    lock.lock();
+    try {
+      long now = now();
+      return keys.depth() == 0 && keys.runningFor(now).length == 0 && keys.nextChange() > now;
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** How long each running reconcile has taken so far, in nanoseconds. */
   public long[] runningFor() {
     lock.lock();

@@ -28,6 +28,10 @@ public final class StatusRateLimiter {
     call.run();
   }
 
+  public synchronized boolean isIdle() {
+    return line.isEmpty();
+  }
+
   synchronized void join(Object waiter, Runnable call) {
     line.putIfAbsent(waiter, call);
   }
