@@ -19,10 +19,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A component may be a string, a boolean, an int, a long, a double, an enum, an {@link Instant},
  * {@link Json}, another record, or a {@code List}, {@code Set} or {@code Map<String, …>} of these.
- * In the spec it is required unless it is {@link Nullable}, for which the bundle must import {@code
- * org.jspecify.annotations}.
+ * In the spec it is required unless it has a default or is {@link Nullable}, for which the bundle
+ * must import {@code org.jspecify.annotations}. {@link Schema} adds descriptions, defaults,
+ * validation and printer columns.
  */
 public final class Crd {
+  private static final Json TIME = typed("string").with("format", "date-time");
+
   private Crd() {}
 
   /**
@@ -37,13 +40,12 @@ public final class Crd {
     }
     ResourceType type = kind.type();
     Json spec = record(records.spec(), true, List.of());
+    Json status = record(records.status(), false, List.of());
     Json schema =
         typed("object")
             .with(
                 "properties",
-                Json.EMPTY
-                    .with("spec", spec)
-                    .with("status", record(records.status(), false, List.of())))
+                Json.EMPTY.with("spec", withDefaultIfNeeded(spec)).with("status", status))
             .with("required", spec.at("required").exists() ? List.of("spec") : null);
     Json names =
         Json.EMPTY
@@ -57,7 +59,8 @@ public final class Crd {
             .with("served", true)
             .with("storage", true)
             .with("subresources", Map.of("status", Map.of()))
-            .with("schema", Map.of("openAPIV3Schema", schema));
+            .with("schema", Map.of("openAPIV3Schema", schema))
+            .with("additionalPrinterColumns", columns(records, spec, status));
     return Json.EMPTY
         .with("apiVersion", "apiextensions.k8s.io/v1")
         .with("kind", "CustomResourceDefinition")
@@ -71,6 +74,28 @@ public final class Crd {
                 .with("versions", List.of(version)));
   }
 
+  /** The server fills in no default beneath a spec that is absent. */
+  private static Json withDefaultIfNeeded(Json spec) {
+    boolean needed =
+        !spec.at("required").exists()
+            && !spec.at("default").exists()
+            && spec.at("properties").fields().values().stream()
+                .anyMatch(it -> it.at("default").exists());
+    return needed ? spec.with("default", Json.EMPTY) : spec;
+  }
+
+  /** The server shows the age by itself only if there are no others. */
+  private static @Nullable List<Json> columns(Form.Records<?, ?> records, Json spec, Json status) {
+    List<Json> columns = new ArrayList<>();
+    SchemaKeywords.columns(records.spec(), spec, ".spec").forEach(columns::add);
+    SchemaKeywords.columns(records.status(), status, ".status").forEach(columns::add);
+    if (columns.isEmpty()) {
+      return null;
+    }
+    columns.add(SchemaKeywords.column("Age", TIME, ".metadata.creationTimestamp"));
+    return columns;
+  }
+
   private static Json record(Class<?> type, boolean inSpec, List<Class<?>> enclosing) {
     if (enclosing.contains(type)) {
       throw new IllegalArgumentException(
@@ -80,15 +105,23 @@ public final class Crd {
     Json properties = Json.EMPTY;
     List<String> required = new ArrayList<>();
     for (RecordComponent field : type.getRecordComponents()) {
-      properties =
-          properties.with(field.getName(), schema(field, field.getAnnotatedType(), inSpec, path));
-      if (inSpec && !field.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+      Json schema =
+          SchemaKeywords.add(
+              schema(field, field.getAnnotatedType(), inSpec, path),
+              field.getAnnotation(Schema.class),
+              type.getSimpleName() + "." + field.getName());
+      properties = properties.with(field.getName(), schema);
+      if (inSpec
+          && !schema.at("default").exists()
+          && !field.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
         required.add(field.getName());
       }
     }
-    return typed("object")
-        .with("properties", properties)
-        .with("required", required.isEmpty() ? null : required);
+    Json object =
+        typed("object")
+            .with("properties", properties)
+            .with("required", required.isEmpty() ? null : required);
+    return SchemaKeywords.add(object, type.getAnnotation(Schema.class), type.getSimpleName());
   }
 
   private static Json schema(
@@ -97,7 +130,8 @@ public final class Crd {
         && type.getType() instanceof ParameterizedType container) {
       AnnotatedType[] arguments = generic.getAnnotatedActualTypeArguments();
       if (container.getRawType().equals(List.class) || container.getRawType().equals(Set.class)) {
-        return typed("array").with("items", schema(field, arguments[0], inSpec, path));
+        Json list = typed("array").with("items", schema(field, arguments[0], inSpec, path));
+        return arguments[0].getType().equals(Condition.class) ? keyedByType(list) : list;
       }
       if (container.getRawType().equals(Map.class) && arguments[0].getType().equals(String.class)) {
         return typed("object")
@@ -119,6 +153,14 @@ public final class Crd {
     return schema;
   }
 
+  /** Lets each writer apply its own conditions, and keeps a type from appearing twice. */
+  private static Json keyedByType(Json conditions) {
+    return conditions
+        .with(List.of("items", "required"), List.of("type", "status"))
+        .with("x-kubernetes-list-type", "map")
+        .with("x-kubernetes-list-map-keys", List.of("type"));
+  }
+
   private static @Nullable Json scalar(Class<?> type) {
     if (type.isEnum()) {
       return typed("string").with("enum", Arrays.asList(type.getEnumConstants()));
@@ -128,7 +170,7 @@ public final class Crd {
     }
     return switch (type.getName()) {
       case "java.lang.String" -> typed("string");
-      case "java.time.Instant" -> typed("string").with("format", "date-time");
+      case "java.time.Instant" -> TIME;
       case "boolean", "java.lang.Boolean" -> typed("boolean");
       case "int", "java.lang.Integer" -> typed("integer").with("format", "int32");
       case "long", "java.lang.Long" -> typed("integer").with("format", "int64");

@@ -43,7 +43,8 @@ public final class NoticeModule implements ControllerModule {
         new Board(Path.of(term.flags().get(FOLDER)), term.queue()::add),
         pages,
         term.writer(),
-        term.metrics().counter("notices_posted_total", "Files written."));
+        term.clock(),
+        term.metrics().counter("notices_posted_total", "Files written.", List.of("cause")));
   }
 
   /** When the system outside fails for every Notice at once, ten retries a second are plenty. */

@@ -1,11 +1,13 @@
 package ${package};
 
+import dev.ballast.api.Metrics;
 import dev.ballast.api.Reconciler;
 import dev.ballast.api.Result;
 import dev.ballast.api.cache.Cache;
 import dev.ballast.api.client.Pace;
 import dev.ballast.api.client.Patch;
 import dev.ballast.api.client.Writer;
+import dev.ballast.api.object.Condition;
 import dev.ballast.api.object.Custom;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
@@ -15,11 +17,12 @@ import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.Owner;
 import dev.ballast.api.object.Selector;
 import io.kubernetes.client.proto.V1.ConfigMap;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.function.DoubleConsumer;
 
-record Publisher(Board board, Cache<ConfigMap> pages, Writer writer, DoubleConsumer posted)
+record Publisher(
+    Board board, Cache<ConfigMap> pages, Writer writer, InstantSource clock, Metrics.Counter posted)
     implements Reconciler<Custom<Notice.Spec, Notice.Status>> {
 
   private static final Map<String, String> LABELS = Map.of("example.com/notice", "true");
@@ -41,9 +44,14 @@ record Publisher(Board board, Cache<ConfigMap> pages, Writer writer, DoubleConsu
       writer.patch(PAGES, page, Patch.apply(wanted));
     }
     if (board.post(metadata.key(), text)) {
-      posted.accept(1);
+      posted.add(1, notice.status().isEmpty() ? "new" : "changed");
     }
-    var status = new Notice.Status(metadata.generation(), board.fileOf(metadata.key()).toString());
+    var ready = Condition.of("Ready", true, "Posted", "It is on the board", metadata, clock.instant());
+    var status =
+        new Notice.Status(
+            metadata.generation(),
+            board.fileOf(metadata.key()).toString(),
+            ready.setIn(notice.status().map(Notice.Status::conditions).orElse(null)));
     writer.updateStatus(Notice.KIND, notice, notice.withStatus(status), Pace.NOW);
     return Result.done();
   }

@@ -1,5 +1,6 @@
 package dev.ballast.example.reloader;
 
+import dev.ballast.api.client.Patch;
 import dev.ballast.api.object.Json;
 import io.kubernetes.client.proto.V1Apps.Deployment;
 import java.util.Arrays;
@@ -50,13 +51,15 @@ record Reload(String digests, List<String> changed) {
   }
 
   /** Notes the digests and, by touching the pod template, starts the rollout. */
-  Json patch(Deployment deployment) {
-    return Json.EMPTY
-        .with(List.of("metadata", "resourceVersion"), deployment.getMetadata().getResourceVersion())
-        .with(List.of("metadata", "annotations", DIGESTS), digests)
-        .with(
-            List.of("spec", "template", "metadata", "annotations", DIGESTS),
-            changed.isEmpty() ? null : digests);
+  Patch patch(Deployment deployment) {
+    String version = deployment.getMetadata().getResourceVersion();
+    return Patch.merge(
+        Json.EMPTY
+            .with(List.of("metadata", "resourceVersion"), version)
+            .with(List.of("metadata", "annotations", DIGESTS), digests)
+            .with(
+                List.of("spec", "template", "metadata", "annotations", DIGESTS),
+                changed.isEmpty() ? null : digests));
   }
 
   private static List<String> words(Deployment deployment, String annotation) {
