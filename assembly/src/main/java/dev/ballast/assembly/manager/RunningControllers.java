@@ -151,6 +151,7 @@ final class RunningControllers implements Lifecycle {
 
   @Override
   public void stop(LoadedModule module) {
+    AbandonedFinalizers.warn(host, hosted.getOrDefault(module, List.of()));
     hosted.getOrDefault(module, List.of()).forEach(HostedController::close);
     hosted.remove(module);
   }

@@ -2,6 +2,7 @@ package dev.ballast.assembly.manager;
 
 import static dev.ballast.assembly.modules.ModuleJars.named;
 import static dev.ballast.assembly.modules.ModuleJars.settle;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -19,7 +20,9 @@ import dev.ballast.runtime.connection.Connection;
 import dev.ballast.testkit.Manifest;
 import dev.ballast.testkit.TestCluster;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
@@ -91,6 +94,28 @@ class ReloadIT {
 
     assertThat(modules.refused().get(jar)).contains("no database");
     assertThat(host.controllers()).isEmpty();
+  }
+
+  @Test
+  void removingAJarNamesWhatItsFinalizerStillHoldsAndAnUpgradeDoesNot() throws IOException {
+    host.leadAlone();
+    named("greeter").greeting("old").fault("finalizes").saveAs(jar);
+    settle(modules);
+    awaitGreeting("old");
+    var log = new ByteArrayOutputStream();
+    PrintStream original = System.err;
+    cluster.afterwards(() -> System.setErr(original));
+    System.setErr(new PrintStream(log, true, UTF_8));
+
+    named("greeter").greeting("new").fault("finalizes").saveAs(jar);
+    settle(modules);
+    awaitGreeting("new");
+    assertThat(log.toString(UTF_8)).doesNotContain("finalizer");
+
+    Files.delete(jar);
+    settle(modules);
+    assertThat(log.toString(UTF_8))
+        .contains("example.com/greeted is still on 1 configmaps: " + cluster.key("wanted"));
   }
 
   @Test

@@ -40,7 +40,9 @@ public final class ModuleJars {
           if (fault.equals("overflows")) return controllers();
           if (fault.equals("hangs")) java.util.concurrent.locks.LockSupport.park();
           var kind = Kinds.CONFIG_MAP;
-          return List.of(Controller.of(name, kind).may(kind, "update").runs(term -> {
+          var declared = Controller.of(name, kind).may(kind, "update");
+          if (fault.equals("finalizes")) declared.finalizer("example.com/greeted");
+          return List.of(declared.runs(term -> {
             if (fault.equals("wiring")) throw new IllegalStateException("no database");
             String greeting = library.Greeting.read("greeting");
             term.metrics().gauge(name + "_greeting_length", "Its length.", greeting::length);
@@ -113,7 +115,9 @@ public final class ModuleJars {
     return this;
   }
 
-  /** One of {@code throws}, {@code overflows}, {@code hangs} and {@code wiring}. */
+  /**
+   * One of {@code throws}, {@code overflows}, {@code hangs}, {@code wiring} and {@code finalizes}.
+   */
   public ModuleJars fault(String fault) {
     resources.put("fault", fault);
     return this;
