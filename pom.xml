@@ -411,6 +411,9 @@
             <!-- Only the API's packages are versioned; the host decides its libraries' versions. -->
             <bnd><![CDATA[
               Ballast-Module: ${ballast.module}
+              # Calls the macro "error" if that class is gone, and else "def", which leaves the header out.
+              Ballast-Module-Check: $[$[if;$[gone];error;def];Ballast-Module names $[gone] but this jar has no such public class]
+              gone: $[removeall;$[Ballast-Module];$[classes;PUBLIC;CONCRETE]]
               Import-Package: !com.google.errorprone.annotations.*, dev.ballast.*, *;version=0
               -conditionalpackage: dev.ballast.support.*
               -noimportjava: true
@@ -422,6 +425,44 @@
               <id>bundle</id>
               <goals>
                 <goal>bnd-process</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <!-- This and the Javadoc come after "package", so that building the binary needs neither. -->
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+          <executions>
+            <execution>
+              <id>sources</id>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <show>public</show>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <additionalOptions>--no-fonts</additionalOptions>
+            <additionalJOptions>
+              <option>-J-XX:TieredStopAtLevel=1</option>
+              <option>-J-XX:+UseSerialGC</option>
+            </additionalJOptions>
+          </configuration>
+          <executions>
+            <execution>
+              <id>javadoc</id>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
               </goals>
             </execution>
           </executions>

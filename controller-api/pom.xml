@@ -49,6 +49,7 @@
         <configuration>
           <!-- An addition raises the minor version. Modules import [their version, next major). -->
           <bnd><![CDATA[
+            Ballast-Module:
             Export-Package: dev.ballast.api.*;version=1.1.0;-noimport:=true
             Import-Package: !org.jspecify.annotations, *
             -noimportjava: true
@@ -67,6 +68,12 @@
       <plugin>
         <groupId>com.github.siom79.japicmp</groupId>
         <artifactId>japicmp-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

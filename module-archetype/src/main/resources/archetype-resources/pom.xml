@@ -81,6 +81,7 @@
         </configuration>
       </plugin>
       <plugin>
+        <!-- Ballast-Module-Check fails the build if the class in Ballast-Module is gone. -->
         <!-- To carry a library in the jar, add its packages: -conditionalpackage: org.example.* -->
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
@@ -88,6 +89,8 @@
         <configuration>
           <bnd><![CDATA[
             Ballast-Module: ${package}.NoticeModule
+            Ballast-Module-Check: $[$[if;$[gone];error;def];Ballast-Module names $[gone] but this jar has no such public class]
+            gone: $[removeall;$[Ballast-Module];$[classes;PUBLIC;CONCRETE]]
             Import-Package: org.jspecify.annotations;version=0, dev.ballast.*, *;version=0
             -noimportjava: true
           ]]></bnd>
