@@ -6,6 +6,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -31,7 +32,9 @@ final class ControlPlane implements AutoCloseable {
 
   private final Path home;
   private final List<String> apiServerCommand;
-  private final TetheredProcess etcd;
+  private final List<String> etcdCommand;
+  private final EtcdData data;
+  private TetheredProcess etcd;
   private TetheredProcess apiServer;
 
   ControlPlane(Path home) throws IOException, GeneralSecurityException {
@@ -41,13 +44,13 @@ final class ControlPlane implements AutoCloseable {
     Certificate.generate(home);
     Files.writeString(home.resolve("audit.yaml"), AUDIT_POLICY);
 
-    List<String> etcdCommand;
     // All three are held at once, so that they differ.
     try (var clients = freePort();
         var peers = freePort();
         var secure = freePort()) {
       String store = "http://127.0.0.1:" + clients.getLocalPort();
-      etcdCommand = etcdCommand(etcdProgram, home, store, peers.getLocalPort());
+      data = new EtcdData(home, store);
+      etcdCommand = etcdCommand(etcdProgram, data.folder(), store, peers.getLocalPort());
       apiServerCommand = apiServerCommand(apiServerProgram, home, store, secure.getLocalPort());
       writeAccess(home, secure.getLocalPort());
     }
@@ -71,11 +74,11 @@ final class ControlPlane implements AutoCloseable {
     Files.writeString(home.resolve(ACCESS), JsonApi.toJson(Map.of("port", port, "tokens", tokens)));
   }
 
-  private static List<String> etcdCommand(Path program, Path home, String clients, int peerPort) {
+  private static List<String> etcdCommand(Path program, Path folder, String clients, int peerPort) {
     String peers = "http://127.0.0.1:" + peerPort;
     return List.of(
         program.toString(),
-        "--data-dir=" + home.resolve("etcd"),
+        "--data-dir=" + folder,
         "--unsafe-no-fsync",
         "--listen-client-urls=" + clients,
         "--advertise-client-urls=" + clients,
@@ -127,6 +130,34 @@ final class ControlPlane implements AutoCloseable {
   synchronized void restartApiServer() {
     apiServer.close();
     apiServer = TetheredProcess.start(apiServerCommand, home.resolve("kube-apiserver.log"));
+  }
+
+  synchronized void backUpTo(Path backup) {
+    data.copyTo(backup, etcd);
+  }
+
+  /** Runs {@code whileDown} when no server answers. */
+  synchronized void restore(Path backup, boolean bumpRevision, Runnable whileDown) {
+    apiServer.close();
+    long last = data.advance();
+    etcd.close();
+    whileDown.run();
+    data.replaceWith(backup);
+    etcd = TetheredProcess.start(etcdCommand, home.resolve("etcd.log"));
+    Waiting.until("etcd serves its backup", Duration.ofMinutes(1), this::etcdServes);
+    if (bumpRevision) {
+      data.bumpPast(last);
+    }
+    restartApiServer();
+  }
+
+  private boolean etcdServes() {
+    etcd.requireAlive("etcd");
+    try {
+      return data.advance() > 0;
+    } catch (ClusterException _) {
+      return false;
+    }
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import okhttp3.Call;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class JsonApi {
   private static final Gson GSON = new Gson();
   private static final Duration DEADLINE = Duration.ofSeconds(60);
+
+  /** Tells the mirrors that what they hold may never have happened. */
+  final AtomicInteger restores = new AtomicInteger();
 
   private final OkHttpClient http;
   private final String server;

@@ -104,11 +104,41 @@ public final class LocalCluster implements AutoCloseable {
    * Kills the API server, starts another on the same port and data, and waits until it is ready.
    */
   public void restartApiServer() {
+    plane().restartApiServer();
+    awaitReady(plane());
+  }
+
+  /** Copies etcd's data as it is now, for {@link #restore}. The copy goes with the cluster. */
+  public Path backUp() {
+    try {
+      Path backup = Files.createTempDirectory(home, "backup-");
+      plane().backUpTo(backup);
+      return backup;
+    } catch (IOException e) {
+      throw new ClusterException("cannot make a folder in " + home, e);
+    }
+  }
+
+  /**
+   * Kills the control plane, puts a backup in place of its data, and starts it again. Each {@link
+   * Mirror} then reports that all its objects are gone, and lists again.
+   *
+   * @param bumpRevision whether versions go on from where they were, as with {@code etcdutl}'s
+   *     {@code --bump-revision --mark-compacted}. Without that they go back
+   */
+  public void restore(Path backup, boolean bumpRevision) {
+    if (!Files.isDirectory(backup.resolve("member"))) {
+      throw new ClusterException(backup + " is no backup of a local cluster");
+    }
+    plane().restore(backup, bumpRevision, api.restores::incrementAndGet);
+    awaitReady(plane());
+  }
+
+  private ControlPlane plane() {
     if (owned == null) {
       throw new ClusterException("only the process that started a cluster can restart its server");
     }
-    owned.plane().restartApiServer();
-    awaitReady(owned.plane());
+    return owned.plane();
   }
 
   /** Whether another process started this cluster, which this one therefore cannot restart. */

@@ -31,6 +31,7 @@ public final class Mirror implements AutoCloseable {
   private final Map<String, Document> byUid = new ConcurrentHashMap<>();
   private volatile String version = "";
   private long newest;
+  private int restores;
   private volatile boolean closed;
   private volatile @Nullable Call watch;
 
@@ -38,6 +39,7 @@ public final class Mirror implements AutoCloseable {
     this.api = api;
     this.path = path;
     this.listener = listener;
+    restores = api.restores.get();
     list();
     Thread.ofVirtual().name("mirror " + path).start(this::follow);
   }
@@ -56,7 +58,8 @@ public final class Mirror implements AutoCloseable {
   private synchronized boolean shows(Document list) {
     var listed = new HashSet<String>();
     list.list("items").forEach(object -> listed.add(object.uid()));
-    return list.list("items").stream().allMatch(object -> versionOf(object) <= newest)
+    return restores == api.restores.get()
+        && list.list("items").stream().allMatch(object -> versionOf(object) <= newest)
         && objects().stream()
             .allMatch(kept -> listed.contains(kept.uid()) || versionOf(kept) > versionOf(list));
   }
@@ -68,6 +71,7 @@ public final class Mirror implements AutoCloseable {
   private void follow() {
     while (!closed) {
       try {
+        forgetIfRestored();
         if (version.isEmpty()) {
           list();
         }
@@ -76,6 +80,15 @@ public final class Mirror implements AutoCloseable {
         // The server is restarting, or this mirror was closed.
       }
       Waiting.pause(RECONNECT);
+    }
+  }
+
+  private synchronized void forgetIfRestored() {
+    if (restores != api.restores.get()) {
+      restores = api.restores.get();
+      objects().forEach(object -> record(object, true));
+      newest = 0;
+      version = "";
     }
   }
 
