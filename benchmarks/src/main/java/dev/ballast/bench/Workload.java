@@ -25,6 +25,7 @@ enum Workload {
   GROWTH_ONE_NAMESPACE,
   DAEMONSETS,
   EXPLAIN,
+  CHURN,
   MICRO;
 
   Plan plan() {
@@ -150,6 +151,13 @@ enum Workload {
               List.of(20_000),
               List.of(),
               "The triage of a cluster, by number of pods.");
+      case CHURN ->
+          new Plan(
+              Churn::measure,
+              List.of(1),
+              List.of(60),
+              List.of(),
+              "Ballast's live heap while namespaces and nodes come and go, by minutes.");
       case MICRO ->
           new Plan(
               Micro::measure,
