@@ -20,18 +20,36 @@ import java.util.random.RandomGenerator;
 final class Faults {
   private static final Duration WEBHOOK_TIMEOUT = Duration.ofSeconds(1);
   private static final List<String> WATCHED =
-      List.of("pods", "pods", "replicasets", "replicationcontrollers", "poddisruptionbudgets", "*");
+      List.of(
+          "pods",
+          "pods",
+          "replicasets",
+          "replicationcontrollers",
+          "poddisruptionbudgets",
+          "nodes",
+          "leases",
+          "jobs",
+          "volumeattachments",
+          "*",
+          "*");
 
   private final TestCluster cluster;
   private final Network network;
   private final Binary binary;
   private final Workloads workloads;
+  private final Safety safety;
   private final RandomGenerator random;
   private final Webhook podHook;
   private final Webhook setHook;
   private final Deque<Runnable> cures = new ArrayDeque<>();
 
-  Faults(TestCluster cluster, Binary binary, Workloads workloads, RandomGenerator random) {
+  Faults(
+      TestCluster cluster,
+      Binary binary,
+      Workloads workloads,
+      Safety safety,
+      RandomGenerator random) {
+    this.safety = safety;
     this.cluster = cluster;
     this.network = cluster.network();
     this.binary = binary;
@@ -129,6 +147,11 @@ final class Faults {
   }
 
   private void killAndRestart() {
+    kill();
+    binary.start();
+  }
+
+  void kill() {
     binary.requireAlive();
     binary.kill();
     Instant recently = Instant.now().minus(WEBHOOK_TIMEOUT.multipliedBy(2));
@@ -137,6 +160,6 @@ final class Faults {
             .filter(r -> r.is("create", "pods") && r.code() == 0 && r.sent().isAfter(recently))
             .count();
     workloads.all.forEach(workload -> workload.allowFor((int) inFlight));
-    binary.start();
+    safety.allowFor((int) inFlight);
   }
 }

@@ -14,8 +14,10 @@ import java.time.Instant;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
+import org.awaitility.core.ThrowingRunnable;
 
 /**
  * One seed's run. The seed fixes the workloads, the steps and the pauses between them; how those
@@ -23,8 +25,9 @@ import java.util.random.RandomGenerator;
  */
 final class Soak {
   private static final int ROUNDS = 2;
-  private static final int STEPS = 12;
-  private static final int LONGEST_PAUSE_MILLIS = 400;
+  private static final int STEPS_BEFORE_ORDEAL = 2;
+  private static final int STEPS_IN_ORDEAL = 4;
+  private static final int LONGEST_PAUSE_MILLIS = 300;
 
   /** Longer than a paced status may wait, so that no write can still be due. */
   private static final Duration QUIET = Duration.ofMillis(5500);
@@ -35,6 +38,8 @@ final class Soak {
   private final Tally tally;
   private final Binary binary;
   private final List<String> story = new ArrayList<>();
+  private Workloads workloads;
+  private Estate estate;
 
   Soak(TestCluster cluster, long seed, Path log, Tally tally) {
     this.cluster = cluster;
@@ -65,54 +70,111 @@ final class Soak {
           """
               .formatted(seed, seed, e.getMessage(), String.join("\n", story), binary.lastWords()),
           e);
+    } finally {
+      binary.kill();
     }
   }
 
   private void play() {
     cluster.install(new DeploymentConfigModule());
     binary.start();
-    var workloads = new Workloads(cluster, random);
-    var changes = new Changes(workloads, random);
-    var faults = new Faults(cluster, binary, workloads, random);
+    estate = new Estate(cluster, random);
+    workloads = new Workloads(cluster, random);
+    var faults = new Faults(cluster, binary, workloads, estate.safety, random);
     story.add(workloads.toString());
-    settle(workloads);
+    settle();
 
-    for (int round = 0; round < ROUNDS; round++) {
-      for (int i = 0; i < STEPS; i++) {
-        boolean fault = i % 2 == 0;
-        Step step = fault ? faults.next() : changes.next();
-        story.add(LocalTime.now(UTC) + " " + step.kind() + " " + step.detail());
-        (fault ? tally.faults : tally.changes).merge(step.kind(), 1, Integer::sum);
-        step.action().run();
-        Waiting.pause(Duration.ofMillis(random.nextInt(LONGEST_PAUSE_MILLIS)));
-        workloads.checkBounds();
-      }
-      story.add(LocalTime.now(UTC) + " every fault ends, and every image is good");
-      faults.end();
-      workloads.repair();
-      // Only the last round waits for statuses, which are paced; pods are enough to go on.
-      await().pollInSameThread().untilAsserted(workloads::checkPods);
-      workloads.checkBounds();
-      workloads.tightenBounds();
+    var ordeals =
+        new ArrayList<>(
+            List.of(Ordeal.lostNode(cluster, estate), Ordeal.stockTurn(cluster, binary, faults)));
+    if (!cluster.local().isAttached()) {
+      ordeals.addFirst(Ordeal.restore(cluster, workloads, estate));
     }
-    settle(workloads);
+    for (int round = 0; round < ROUNDS; round++) {
+      playRound(faults, ordeals.get(Math.floorMod(seed + round, ordeals.size())));
+    }
+    estate.removeSpareNodes();
+    settle();
     awaitQuiet();
-    workloads.checkPods();
-    workloads.checkBounds();
-    new Statuses(cluster).check();
+    checkPods();
+    checkBounds();
+    checkStatuses();
   }
 
-  private void settle(Workloads workloads) {
+  private void playRound(Faults faults, Ordeal ordeal) {
+    var changes = new Changes(workloads, random);
+    playSteps(STEPS_BEFORE_ORDEAL, changes, () -> take(faults.next(), tally.faults));
+    tell("begins: " + ordeal.kind());
+    tally.faults.merge(ordeal.kind(), 1, Integer::sum);
+    Runnable end = ordeal.begin().get();
+    playSteps(
+        STEPS_IN_ORDEAL,
+        changes,
+        ordeal.withFaults() ? () -> take(faults.next(), tally.faults) : this::pause);
+    tell("every fault ends, and every image is good");
+    faults.end();
+    end.run();
+    tell("has ended: " + ordeal.kind());
+    workloads.repair();
+    // Only the last round waits for statuses, which are paced; pods are enough to go on.
+    awaitThat(this::checkPods);
+  }
+
+  private void playSteps(int count, Changes changes, Runnable fault) {
+    for (int i = 0; i < count; i++) {
+      fault.run();
+      take(estate.next(random), tally.changes);
+      take(changes.next(), tally.changes);
+    }
+  }
+
+  private void take(Step step, Map<String, Integer> counts) {
+    tell(step.kind() + " " + step.detail());
+    counts.merge(step.kind(), 1, Integer::sum);
+    step.action().run();
+    pause();
+    estate.disks.work();
+    checkBounds();
+  }
+
+  private void pause() {
+    Waiting.pause(Duration.ofMillis(random.nextInt(LONGEST_PAUSE_MILLIS)));
+  }
+
+  private void tell(String event) {
+    story.add(LocalTime.now(UTC) + " " + event);
+  }
+
+  private void settle() {
+    awaitThat(() -> {
+      checkPods();
+      checkStatuses();
+    });
+  }
+
+  private void awaitThat(ThrowingRunnable check) {
     await()
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(250))
         .failFast(binary::requireAlive)
-        .untilAsserted(() -> {
-          workloads.checkPods();
-          new Statuses(cluster).check();
-        });
-    workloads.checkBounds();
+        .untilAsserted(check);
+    checkBounds();
     workloads.tightenBounds();
+  }
+
+  private void checkBounds() {
+    estate.safety.check();
+    workloads.checkBounds();
+  }
+
+  private void checkPods() {
+    estate.checkPods();
+    workloads.checkPods();
+  }
+
+  private void checkStatuses() {
+    new Statuses(cluster).check();
+    estate.checkStatuses();
   }
 
   private void awaitQuiet() {
@@ -121,7 +183,11 @@ final class Soak {
         .failFast(binary::requireAlive)
         .untilAsserted(() -> {
           Instant since = Instant.now().minus(QUIET);
-          List<Request> writes = cluster.network().writes();
+          // The manager also sees what other tests have left behind.
+          List<Request> writes =
+              cluster.network().writes().stream()
+                  .filter(it -> it.uri().getPath().contains(cluster.namespace()))
+                  .toList();
           assertThat(writes.stream().filter(write -> write.sent().isAfter(since)))
               .as("writes after everything has settled")
               .isEmpty();

@@ -39,6 +39,7 @@ final class Workload {
   private int removedByUser;
   private int createsInFlight;
   private boolean starting = true;
+  private boolean restored;
 
   Workload(TestCluster cluster, Manifest manifest, Bounds bounds) {
     this.cluster = cluster;
@@ -46,7 +47,7 @@ final class Workload {
     Json json = manifest.json();
     kind = Kind.json(manifest.type());
     name = json.at("metadata", "name").text();
-    image = json.at("spec", "template", "spec", "containers").list().getFirst().at("image").text();
+    image = imageOf(json.at("spec"));
     replicas = json.at("spec", "replicas").integer(0);
     smallest = replicas;
     largest = replicas;
@@ -110,7 +111,26 @@ final class Workload {
     createsInFlight += creates;
   }
 
+  /**
+   * Takes the spec that a restore has brought back. No bound holds until it has settled, as the
+   * pods that the controller knew are not those that there are.
+   */
+  void restored() {
+    Json spec = cluster.get(kind, name).at("spec");
+    image = imageOf(spec);
+    replicas = spec.at("replicas").integer(0);
+    paused = spec.at("paused").isTrue();
+    restored = true;
+  }
+
+  private static String imageOf(Json spec) {
+    return spec.at("template", "spec", "containers").list().getFirst().at("image").text();
+  }
+
   void checkBounds() {
+    if (restored) {
+      return;
+    }
     assertThat(pods.mostAlive())
         .as("the most pods of %s at once", this)
         .isLessThanOrEqualTo(largest + bounds.surge() + createsInFlight);
@@ -138,6 +158,7 @@ final class Workload {
     removedByUser = 0;
     createsInFlight = 0;
     starting = false;
+    restored = false;
     pods.reset();
   }
 
