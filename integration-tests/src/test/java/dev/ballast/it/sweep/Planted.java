@@ -14,7 +14,6 @@ import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Owner;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.object.Selector;
-import dev.ballast.testkit.Manifest;
 import io.kubernetes.client.proto.V1;
 import java.time.Instant;
 import java.util.List;
@@ -107,14 +106,13 @@ final class Planted {
   }
 
   private static void createPod(Term term, V1.ConfigMap order, String name, String image) {
-    Manifest pod =
-        Manifest.pod(name, "work")
-            .image(image)
-            .in(keyOf(order).namespace())
-            .with(
-                "metadata.ownerReferences",
-                List.of(Owner.controller(ORDERS.type(), ORDERS.metadata(order))));
-    term.writer().create(Kind.json(pod.type()), pod.json());
+    var pod = V1.Pod.newBuilder();
+    pod.getMetadataBuilder()
+        .setNamespace(keyOf(order).namespace())
+        .setName(name)
+        .addOwnerReferences(Owner.controller(ORDERS.type(), ORDERS.metadata(order)).toModel());
+    pod.getSpecBuilder().addContainersBuilder().setName("app").setImage(image);
+    term.writer().create(Kinds.WHOLE_POD, pod.build());
   }
 
   private static void note(Term term, V1.ConfigMap order, Map<String, String> data) {
