@@ -3,6 +3,7 @@ package dev.ballast.it.sweep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ballast.api.Controller;
+import dev.ballast.it.BuiltIn;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -31,7 +32,7 @@ class StoriesTest {
   void everyControllerHasAStoryOrWritesOnlyOnce() {
     Stream<String> swept = Story.all().stream().flatMap(it -> it.controllers().stream()).distinct();
     assertThat(
-            Story.MODULES.stream().flatMap(it -> it.controllers().stream()).map(Controller::name))
+            BuiltIn.MODULES.stream().flatMap(it -> it.controllers().stream()).map(Controller::name))
         .containsExactlyInAnyOrderElementsOf(Stream.concat(swept, WRITE_ONCE.stream()).toList());
   }
 }

@@ -5,18 +5,7 @@ import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Pod;
-import dev.ballast.apps.AppsModule;
-import dev.ballast.batch.BatchModule;
-import dev.ballast.deployment.DeploymentModule;
-import dev.ballast.deploymentconfig.DeploymentConfigModule;
-import dev.ballast.disruption.DisruptionModule;
-import dev.ballast.housekeeping.HousekeepingModule;
-import dev.ballast.hpa.HpaModule;
-import dev.ballast.network.NetworkModule;
-import dev.ballast.node.NodeModule;
-import dev.ballast.policy.PolicyModule;
-import dev.ballast.replicaset.ReplicaSetModule;
-import dev.ballast.storage.StorageModule;
+import dev.ballast.it.BuiltIn;
 import dev.ballast.testkit.Controllers;
 import dev.ballast.testkit.Sweep;
 import dev.ballast.testkit.TestCluster;
@@ -31,20 +20,6 @@ record Story(
     List<String> controllers,
     BiConsumer<TestCluster, Controllers> setUp,
     UnaryOperator<Sweep> plot) {
-  static final List<ControllerModule> MODULES =
-      List.of(
-          new AppsModule(),
-          new BatchModule(),
-          new DeploymentModule(),
-          new DeploymentConfigModule(),
-          new DisruptionModule(),
-          new HousekeepingModule(),
-          new HpaModule(),
-          new NetworkModule(),
-          new NodeModule(),
-          new PolicyModule(),
-          new ReplicaSetModule(),
-          new StorageModule());
 
   static List<Story> all() {
     return Stream.of(
@@ -78,7 +53,7 @@ record Story(
 
   Sweep on(TestCluster cluster) {
     ControllerModule[] modules =
-        MODULES.stream()
+        BuiltIn.MODULES.stream()
             .filter(module ->
                 module.controllers().stream().anyMatch(it -> controllers.contains(it.name())))
             .toArray(ControllerModule[]::new);

@@ -172,6 +172,9 @@ final class WorkloadStories {
                         Manifest.autoscaler("web", 1, 2)
                             .with("spec.scaleTargetRef.kind", "ReplicaSet")))
                 .settlingFor(Duration.ofSeconds(25))
+                // As with the stock manager, nothing but the status that follows a scale records
+                // its time.
+                .ignoring("status.lastScaleTime = .*")
                 .invariant(atMost(2))
                 .atTheEnd(running(2, "app:1")));
   }
