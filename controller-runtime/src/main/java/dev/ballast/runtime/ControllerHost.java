@@ -131,6 +131,7 @@ public final class ControllerHost implements AutoCloseable {
   /** Whether it leads, and will do nothing until a watch delivers or a timer comes due. */
   public boolean isIdle() {
     return !shared.caches().isFilling()
+        && shared.identities().areIdle()
         && shared.statusRate().isIdle()
         && controllers.stream().allMatch(HostedController::isIdle);
   }

@@ -31,6 +31,10 @@ final class Identities {
     return transport(connection, "manager", new TermCalls());
   }
 
+  boolean areIdle() {
+    return limit.isIdle();
+  }
+
   ServerHealth serverHealth() {
     return health;
   }

@@ -59,6 +59,10 @@ public final class RequestLimit {
     return () -> release(share);
   }
 
+  public synchronized boolean isIdle() {
+    return inFlight == 0;
+  }
+
   private synchronized Share join(Name name, CountDownLatch turn) {
     Share share = shares.computeIfAbsent(name, Share::new);
     if (share.waiters.isEmpty() && admits(share)) {

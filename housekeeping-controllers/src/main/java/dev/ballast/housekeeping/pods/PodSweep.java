@@ -50,6 +50,9 @@ final class PodSweep implements Reconciler<Key> {
   private final int threshold;
   private final Map<String, Instant> absentSince = new ConcurrentHashMap<>();
 
+  /** The UIDs of pods that were deleted with no grace, and that only a finalizer keeps. */
+  private final Set<String> collected = ConcurrentHashMap.newKeySet();
+
   @Inject
   PodSweep(Caches caches, Reader reader, Writer writer, InstantSource clock, Flags flags) {
     this.pods = caches.of(Kinds.POD);
@@ -65,6 +68,11 @@ final class PodSweep implements Reconciler<Key> {
   public Result reconcile(Key sweep) {
     Instant now = clock.instant();
     List<Pod> all = pods.all();
+    collected.retainAll(
+        all.stream()
+            .filter(pod -> pod.metadata().isDeleting() && pod.isFinished())
+            .map(pod -> pod.metadata().uid())
+            .collect(Collectors.toSet()));
     Set<String> gone = longAbsentNodes(all, now);
     all.stream()
         .filter(pod -> pod.metadata().isDeleting() || gone.contains(pod.node()))
@@ -112,6 +120,7 @@ final class PodSweep implements Reconciler<Key> {
   private void delete(List<Doomed> doomed) {
     List<String> failures =
         doomed.stream()
+            .filter(it -> !collected.contains(it.pod().metadata().uid()))
             .gather(Gatherers.mapConcurrent(AT_ONCE, this::delete))
             .flatMap(Optional::stream)
             .toList();
@@ -133,6 +142,7 @@ final class PodSweep implements Reconciler<Key> {
       }
       writer.delete(
           Kinds.POD.type(), pod.metadata(), Deletion.BACKGROUND.immediately().ifUnchanged());
+      collected.add(pod.metadata().uid());
       return Optional.empty();
     } catch (ApiException e) {
       return e.isConflict() || e.isNotFound()

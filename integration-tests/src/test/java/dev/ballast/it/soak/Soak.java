@@ -114,7 +114,7 @@ final class Soak {
     tell("every fault ends, and every image is good");
     faults.end();
     end.run();
-    tell("has ended: " + ordeal.kind());
+    tell("has ended: " + ordeal.kind() + ", leaving " + new Statuses(cluster).describeSets());
     workloads.repair();
     // Only the last round waits for statuses, which are paced; pods are enough to go on.
     awaitThat(this::checkPods);

@@ -35,6 +35,20 @@ final class Statuses {
     list("/apis/policy/v1", "poddisruptionbudgets").forEach(this::checkBudget);
   }
 
+  /** For a failure's story: what each ReplicaSet is told, says and has. */
+  List<String> describeSets() {
+    return list("/apis/apps/v1", "replicasets").stream()
+        .map(set ->
+            "%s %s: %d wanted, %d said to be available, %d ready"
+                .formatted(
+                    set.text("metadata", "labels", "app"),
+                    imageOf(set),
+                    set.number("spec", "replicas"),
+                    set.number("status", "availableReplicas"),
+                    count(pod -> isOwner(set, pod) && pod.meets("Ready"))))
+        .toList();
+  }
+
   private void checkRollout(Document workload) {
     checkCounts(workload, labelledFor(workload));
     expect(workload, "updatedReplicas", count(labelledFor(workload)));

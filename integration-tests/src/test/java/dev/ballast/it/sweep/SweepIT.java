@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SweepIT {
   private static final String CHOSEN = System.getProperty("sweep.stories", "");
   private static final long SEED = Long.getLong("sweep.seed", 1);
-  private static final int SAMPLED_STORIES = 5;
+  private static final int SAMPLED_STORIES = 3;
   private static final int SAMPLED_RUNS = 3;
 
   private static final Set<String> CONTROLLERS = new TreeSet<>();

@@ -98,6 +98,8 @@ final class WorkloadStories {
             sweep
                 .step(run -> run.create(config))
                 .step(run -> run.setImage(CONFIG, "web", "app:2"))
+                // A copy of the config as it was read, with its version.
+                .ignoring("(?<=encoded-deployment-config = ).*")
                 .invariant(atMost(2))
                 .atTheEnd(running(1, "app:2")));
   }
