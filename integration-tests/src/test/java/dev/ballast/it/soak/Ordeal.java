@@ -62,18 +62,22 @@ record Ordeal(String kind, Supplier<Runnable> begin, boolean withFaults) {
   }
 
   /** Each manager takes over in the middle of the other's work. */
-  static Ordeal stockTurn(TestCluster cluster, Binary binary, Faults faults) {
+  static Ordeal stockTurn(TestCluster cluster, Binary binary, Faults faults, Workloads workloads) {
     return new Ordeal(
         "turn of the stock manager",
         () -> {
           faults.kill();
           faults.end();
+          workloads.checkBounds();
+          workloads.all.forEach(Workload::handToStock);
           binary.startStock();
           cluster.create(Manifest.replicaSet("probe", 0));
           cluster.awaitRollout(Kinds.REPLICA_SET, "probe");
           cluster.delete(Kinds.REPLICA_SET, "probe");
           return () -> {
             faults.kill();
+            var left = new Statuses(cluster);
+            workloads.all.forEach(workload -> workload.takeBack(left));
             binary.start();
           };
         },

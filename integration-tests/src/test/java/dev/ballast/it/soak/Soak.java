@@ -86,7 +86,9 @@ final class Soak {
 
     var ordeals =
         new ArrayList<>(
-            List.of(Ordeal.lostNode(cluster, estate), Ordeal.stockTurn(cluster, binary, faults)));
+            List.of(
+                Ordeal.lostNode(cluster, estate),
+                Ordeal.stockTurn(cluster, binary, faults, workloads)));
     if (!cluster.local().isAttached()) {
       ordeals.addFirst(Ordeal.restore(cluster, workloads, estate));
     }

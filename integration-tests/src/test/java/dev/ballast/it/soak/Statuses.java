@@ -45,8 +45,20 @@ final class Statuses {
                     imageOf(set),
                     set.number("spec", "replicas"),
                     set.number("status", "availableReplicas"),
-                    count(pod -> isOwner(set, pod) && pod.meets("Ready"))))
+                    ready(set)))
         .toList();
+  }
+
+  /** The ready pods that a Deployment keeps if its ReplicaSets get the sizes that they have now. */
+  int readyAndWanted(String deployment) {
+    return list("/apis/apps/v1", "replicasets").stream()
+        .filter(set -> set.text("metadata", "labels", "app").equals(deployment))
+        .mapToInt(set -> Math.min(set.number("spec", "replicas"), ready(set)))
+        .sum();
+  }
+
+  private int ready(Document set) {
+    return (int) count(pod -> isOwner(set, pod) && pod.meets("Ready"));
   }
 
   private void checkRollout(Document workload) {

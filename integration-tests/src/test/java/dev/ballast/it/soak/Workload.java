@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Kind;
+import dev.ballast.api.object.Kinds;
 import dev.ballast.cluster.ClusterException;
 import dev.ballast.cluster.Document;
 import dev.ballast.cluster.JsonApi;
@@ -40,6 +41,7 @@ final class Workload {
   private int createsInFlight;
   private boolean starting = true;
   private boolean restored;
+  private int inheritedFloor = Integer.MAX_VALUE;
 
   Workload(TestCluster cluster, Manifest manifest, Bounds bounds) {
     this.cluster = cluster;
@@ -123,6 +125,21 @@ final class Workload {
     restored = true;
   }
 
+  /** The stock manager sizes ReplicaSets by statuses that may be late, so it keeps no floor. */
+  void handToStock() {
+    if (kind.type().equals(Kinds.DEPLOYMENT.type())) {
+      inheritedFloor = 0;
+    }
+  }
+
+  /** Ballast must carry out the sizes that it finds, and may go no lower than they or the floor. */
+  void takeBack(Statuses left) {
+    if (kind.type().equals(Kinds.DEPLOYMENT.type())) {
+      inheritedFloor = left.readyAndWanted(name);
+      pods.reset();
+    }
+  }
+
   private static String imageOf(Json spec) {
     return spec.at("template", "spec", "containers").list().getFirst().at("image").text();
   }
@@ -141,7 +158,8 @@ final class Workload {
     } else if (!starting) {
       assertThat(pods.leastReady())
           .as("the fewest ready pods of %s", this)
-          .isGreaterThanOrEqualTo(smallest - bounds.unavailable() - removedByUser);
+          .isGreaterThanOrEqualTo(
+              Math.min(smallest - bounds.unavailable(), inheritedFloor) - removedByUser);
     }
   }
 
@@ -159,6 +177,7 @@ final class Workload {
     createsInFlight = 0;
     starting = false;
     restored = false;
+    inheritedFloor = Integer.MAX_VALUE;
     pods.reset();
   }
 

@@ -100,6 +100,8 @@ final class WorkloadStories {
                 .step(run -> run.setImage(CONFIG, "web", "app:2"))
                 // A copy of the config as it was read, with its version.
                 .ignoring("(?<=encoded-deployment-config = ).*")
+                // A hook gets the time that its rollout has left.
+                .ignoring("(?<=activeDeadlineSeconds = ).*")
                 .invariant(atMost(2))
                 .atTheEnd(running(1, "app:2")));
   }
