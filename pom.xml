@@ -445,7 +445,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-javadoc-plugin</artifactId>
-          <version>3.12.0</version>
+          <version>3.11.3</version>
           <configuration>
             <doclint>all,-missing</doclint>
             <quiet>true</quiet>
