@@ -99,7 +99,7 @@ record NodeDiagnosis(
           Zone.areAllDown(Zone.survey(all, NodeView::isReady).values())
               ? "No node is ready, so eviction is off until one is."
               : "Nodes wait their turn for eviction, which slows or stops while most of a zone is"
-                    + " not ready. Otherwise "
+                  + " not ready. Otherwise "
                   + CHECK_MANAGER);
     }
     if (node.isUnknown() && pods.stream().anyMatch(pod -> pod.metadata().isDeleting())) {
