@@ -1,19 +1,15 @@
 package dev.ballast.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.ResourceType;
 import dev.ballast.bench.report.Figure;
 import dev.ballast.cluster.Document;
 import dev.ballast.testkit.Manifest;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -60,7 +56,9 @@ final class Churn {
               stage.api.get("/api/v1/namespaces").list("items").stream()
                   .noneMatch(Document::isTerminating));
       figures.add(
-          Figure.of("Live heap at %d/%d of the time, MiB".formatted(reading, READINGS), liveMib()));
+          Figure.of(
+              "Live heap at %d/%d of the time, MiB".formatted(reading, READINGS),
+              running.liveHeapMib()));
       Progress.say("  %d namespaces so far: %s MiB", cycles, figures.getLast().text());
     }
     figures.add(Figure.of("Namespaces made and deleted", cycles));
@@ -120,9 +118,7 @@ final class Churn {
         Manifest.of(Kinds.CRON_JOB.type(), "nightly")
             .with("spec.schedule", "@daily")
             .with("spec.jobTemplate.spec", job.json().at("spec")),
-        Manifest.of(Kinds.SERVICE.type(), "web")
-            .with("spec.selector.app", "web")
-            .with("spec.ports", List.of(Map.of("port", 80))),
+        Services.inFrontOf("web"),
         Manifest.budget("web").with("spec.maxUnavailable", 1),
         Manifest.autoscaler("web", REPLICAS, REPLICAS),
         Manifest.of(new ResourceType("", "v1", "ResourceQuota", "resourcequotas", true), "team")
@@ -142,20 +138,5 @@ final class Churn {
                                 .equals(image))
                     .count()
                 >= 2 * REPLICAS + stage.nodes.names().size());
-  }
-
-  /** The histogram counts only what survives a full collection, and ends with the total. */
-  private double liveMib() throws IOException {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    Process process =
-        new ProcessBuilder(jcmd, Long.toString(running.pid()), "GC.class_histogram")
-            .redirectErrorStream(true)
-            .start();
-    String text = new String(process.getInputStream().readAllBytes(), UTF_8);
-    var total = Pattern.compile("(?m)^Total +\\d+ +(\\d+)").matcher(text);
-    if (!total.find()) {
-      throw new IOException("jcmd gave no histogram: " + text.strip());
-    }
-    return Long.parseLong(total.group(1)) / 1048576.0;
   }
 }

@@ -26,7 +26,9 @@ final class Micro {
       try (var stage = new Stage()) {
         Files.write(
             pod,
-            Specimen.capture(stage, subject).pod(0, 0, Specimen.FIRST_VERSION, 1).toByteArray());
+            Specimen.capture(stage, subject)
+                .pod(new Specimen.Place(0, 0, 1), 0, true, Specimen.FIRST_VERSION)
+                .toByteArray());
       }
       var options =
           new OptionsBuilder()

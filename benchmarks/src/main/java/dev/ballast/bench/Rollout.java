@@ -16,7 +16,16 @@ final class Rollout {
 
   private Rollout() {}
 
-  static List<Figure> measure(Subject subject, int size) throws IOException {
+  static List<Figure> instant(Subject subject, int size) throws IOException {
+    return measure(subject, size, Duration.ZERO);
+  }
+
+  static List<Figure> slow(Subject subject, int size) throws IOException {
+    return measure(subject, size, Duration.ofSeconds(10));
+  }
+
+  private static List<Figure> measure(Subject subject, int size, Duration startUp)
+      throws IOException {
     try (var stage = new Stage();
         Running running = subject.start(stage.cluster)) {
       Stage.each(
@@ -25,6 +34,7 @@ final class Rollout {
       stage.awaitRollouts(running, size, 1);
       wave(stage, running, size, 2);
 
+      stage.nodes.delayStart(startUp);
       int earlier = stage.writes().size();
       double cpu = running.cpuSeconds();
       double planeCpu = Stage.controlPlaneCpuSeconds();

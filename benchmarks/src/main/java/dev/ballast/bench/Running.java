@@ -1,5 +1,7 @@
 package dev.ballast.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ballast.cluster.TetheredProcess;
 import dev.ballast.cluster.Waiting;
 import java.io.IOException;
@@ -8,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 
 /** A subject's process, and what it costs. */
 record Running(String name, TetheredProcess tethered) implements AutoCloseable {
@@ -57,6 +60,21 @@ record Running(String name, TetheredProcess tethered) implements AutoCloseable {
 
   double peakMib() throws IOException {
     return memoryMib("VmHWM:");
+  }
+
+  /** The total of a class histogram, which counts only what survives a full collection. */
+  double liveHeapMib() throws IOException {
+    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    Process process =
+        new ProcessBuilder(jcmd, Long.toString(pid()), "GC.class_histogram")
+            .redirectErrorStream(true)
+            .start();
+    String histogram = new String(process.getInputStream().readAllBytes(), UTF_8);
+    var total = Pattern.compile("(?m)^Total +\\d+ +(\\d+)").matcher(histogram);
+    if (!total.find()) {
+      throw new IOException("jcmd gave no histogram: " + histogram.strip());
+    }
+    return Long.parseLong(total.group(1)) / (double) (1 << 20);
   }
 
   private double memoryMib(String field) throws IOException {

@@ -1,9 +1,7 @@
 package dev.ballast.bench;
 
 import com.google.protobuf.ByteString;
-import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
-import dev.ballast.api.object.ResourceType;
 import dev.ballast.bench.report.Figure;
 import dev.ballast.cluster.LocalCluster;
 import dev.ballast.cluster.Waiting;
@@ -12,7 +10,6 @@ import io.kubernetes.client.proto.V1;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The CPU that one pod's change costs in a Service of any size, with its write. The pods are
@@ -22,19 +19,12 @@ final class ServiceSize {
   private static final int NODES = 100;
   private static final int CHANGES = 200;
   private static final Duration BETWEEN_CHANGES = Duration.ofMillis(15);
-  private static final Kind<V1.Endpoints> ENDPOINTS =
-      Kind.model(
-          new ResourceType("", "v1", "Endpoints", "endpoints", true),
-          V1.Endpoints.getDefaultInstance());
 
   private ServiceSize() {}
 
   static List<Figure> measure(Subject subject, int pods) throws IOException {
     try (var cluster = LocalCluster.start()) {
-      Manifest service =
-          Manifest.of(Kinds.SERVICE.type(), "web")
-              .with("spec.selector.app", "web")
-              .with("spec.ports", List.of(Map.of("port", 80)));
+      Manifest service = Services.inFrontOf("web");
       cluster.api().create(Stage.collection(service.type(), "default"), service.json().toString());
       double slices = cpuOfOne(cluster, subject, "endpointslice", pods);
       double endpoints = cpuOfOne(cluster, subject, "endpoint", pods);
@@ -57,7 +47,7 @@ final class ServiceSize {
                   .build()
                   .toByteString());
       api.list(Kinds.POD.type(), pods, n -> pod(n, true, Specimen.FIRST_VERSION));
-      List.of(Kinds.ENDPOINT_SLICE, ENDPOINTS).forEach(api::accept);
+      List.of(Kinds.ENDPOINT_SLICE, Services.ENDPOINTS).forEach(api::accept);
       try (Running running =
           subject.start(
               cluster, "--kubeconfig=" + api.kubeconfig(), "--controllers=" + controller)) {

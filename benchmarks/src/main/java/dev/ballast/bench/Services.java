@@ -1,16 +1,32 @@
 package dev.ballast.bench;
 
 import dev.ballast.api.object.Json;
+import dev.ballast.api.object.Kind;
+import dev.ballast.api.object.Kinds;
+import dev.ballast.api.object.ResourceType;
 import dev.ballast.cluster.Document;
 import dev.ballast.testkit.Manifest;
+import io.kubernetes.client.proto.V1;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Deployments whose pods are the size of a production service's. */
+/** Deployments whose pods are the size of a production service's, and their Services. */
 final class Services {
+  static final Kind<V1.Endpoints> ENDPOINTS =
+      Kind.model(
+          new ResourceType("", "v1", "Endpoints", "endpoints", true),
+          V1.Endpoints.getDefaultInstance());
+
   private Services() {}
+
+  /** The Service for the pods of an app. */
+  static Manifest inFrontOf(String app) {
+    return Manifest.of(Kinds.SERVICE.type(), app)
+        .with("spec.selector.app", app)
+        .with("spec.ports", List.of(Map.of("port", 80)));
+  }
 
   static Manifest of(String name, int replicas, int version) {
     var probe = Map.of("httpGet", Map.of("path", "/healthz", "port", 8080));

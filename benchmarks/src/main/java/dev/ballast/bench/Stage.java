@@ -106,13 +106,13 @@ final class Stage implements AutoCloseable {
   /** Creates a ReplicaSet of one pod, and returns the test of whether some manager has made it. */
   BooleanSupplier probe(String name) {
     create(0, Manifest.replicaSet(name, 1));
-    return () ->
-        !api.get(
-                collection(Kinds.POD.type(), namespace(0))
-                    + "?resourceVersion=0&labelSelector=app%3D"
-                    + name)
-            .list("items")
-            .isEmpty();
+    return () -> has(Kinds.POD.type(), "app", name);
+  }
+
+  /** Whether the first namespace has an object with this label. */
+  boolean has(ResourceType type, String label, String value) {
+    String query = "?resourceVersion=0&labelSelector=" + label + "%3D" + value;
+    return !api.get(collection(type, namespace(0)) + query).list("items").isEmpty();
   }
 
   /** The managers' write requests so far, leases aside, each such as {@code create pods}. */

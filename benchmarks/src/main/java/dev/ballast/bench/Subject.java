@@ -18,6 +18,25 @@ record Subject(String name, List<String> command) {
     return new Subject("Ballast", List.of(binary.toAbsolutePath().toString()));
   }
 
+  /** Ballast with these JVM flags. Those of the caller's environment follow, and so win. */
+  Subject withJavaOptions(String options) {
+    String variable = "BALLAST_JAVA_OPTS";
+    String setting = variable + "=" + options + " " + System.getenv().getOrDefault(variable, "");
+    return new Subject(name, Stream.concat(Stream.of("env", setting), command.stream()).toList());
+  }
+
+  /** Starts it with every default controller. The benchmarks' nodes send no heartbeat. */
+  Running startWhole(LocalCluster cluster, String... flags) {
+    Stream<String> whole =
+        Stream.of(
+            "--controllers=*",
+            "--service-account-private-key-file="
+                + cluster.certificateFile().resolveSibling("tls.key"),
+            "--root-ca-file=" + cluster.certificateFile(),
+            "--node-monitor-grace-period=1h");
+    return start(cluster, Stream.concat(whole, Stream.of(flags)).toArray(String[]::new));
+  }
+
   /** Starts it. A flag replaces the default of its name. */
   Running start(LocalCluster cluster, String... flags) {
     Map<String, String> byName = new LinkedHashMap<>();

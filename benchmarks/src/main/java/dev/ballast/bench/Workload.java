@@ -8,7 +8,9 @@ import java.util.Locale;
 
 /** What can be measured. The quick sizes keep a run of them all near ten minutes on two cores. */
 enum Workload {
+  WHOLE,
   ROLLOUT,
+  SLOW_ROLLOUT,
   TAKEOVER,
   AUTOSCALE,
   FAILOVER,
@@ -29,11 +31,27 @@ enum Workload {
   MICRO;
 
   Plan plan() {
-    List<Integer> pods = List.of(2_000, 20_000, 150_000);
+    List<Integer> pods = List.of(15_000, 150_000);
     return switch (this) {
+      case WHOLE ->
+          compared(
+              Whole::measure,
+              10,
+              200,
+              List.of(STOCK),
+              "A cold start of every controller, on %,d settled applications of 50 pods, as Helm"
+                  + " leaves them.");
+      case SLOW_ROLLOUT ->
+          compared(
+              Rollout::slow,
+              10,
+              100,
+              List.of(TUNED),
+              "%,d Deployments of 10 pods change image at once, and each new pod takes 10 s to"
+                  + " start.");
       case ROLLOUT ->
           compared(
-              Rollout::measure,
+              Rollout::instant,
               10,
               100,
               List.of(STOCK, TUNED),
@@ -126,14 +144,14 @@ enum Workload {
       case GROWTH ->
           new Plan(
               Growth::spread,
-              pods,
+              List.of(1_500, 15_000),
               pods,
               List.of(),
-              "Ballast by number of pods, with 500 in each namespace.");
+              "Ballast by number of pods, with 450 in each namespace.");
       case GROWTH_ONE_NAMESPACE ->
           new Plan(
               Growth::together,
-              List.of(2_000, 20_000),
+              List.of(1_500, 15_000),
               pods,
               List.of(),
               "Ballast by number of pods, all in one namespace.");

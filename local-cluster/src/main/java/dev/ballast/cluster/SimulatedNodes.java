@@ -51,6 +51,7 @@ public final class SimulatedNodes implements AutoCloseable {
   private final AtomicInteger hosts = new AtomicInteger();
   private final Semaphore requests = new Semaphore(8, true);
   private volatile Duration age = Duration.ZERO;
+  private volatile Duration startUp = Duration.ZERO;
   private volatile boolean closed;
 
   /** Registers the nodes {@code pool-1} to {@code pool-3}. They run no pod until told where. */
@@ -112,6 +113,11 @@ public final class SimulatedNodes implements AutoCloseable {
    */
   public void backdate(Duration age) {
     this.age = age;
+  }
+
+  /** Makes pods that start from now on take this long before they report. */
+  public void delayStart(Duration startUp) {
+    this.startUp = startUp;
   }
 
   /** The names of the Node objects. */
@@ -176,9 +182,7 @@ public final class SimulatedNodes implements AutoCloseable {
       }
     }
     awaitKubelet(node);
-    if (fate == Fate.SLOW) {
-      Waiting.pause(Duration.ofSeconds(1));
-    }
+    Waiting.pause(fate == Fate.SLOW ? startUp.plusSeconds(1) : startUp);
     report(pod, fate);
   }
 
