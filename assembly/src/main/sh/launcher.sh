@@ -46,7 +46,8 @@ fi
 # The name ties the start-up cache to this build. A JVM that cannot use it says nothing.
 cache=$beside/ballast-@build@.aot
 if [ -n "${BALLAST_TRAINING-}" ]; then
-  set -- "-XX:AOTCacheOutput=$cache" -cp "$self" dev.ballast.assembly.training.Training
+  # Method profiles serve only the optimising compiler, and would take memory.
+  set -- "-XX:AOTCacheOutput=$cache" -XX:-AOTRecordTraining -cp "$self" dev.ballast.assembly.training.Training
 elif [ -r "$cache" ]; then
   set -- "-XX:AOTCache=$cache" -jar "$self" "$@"
 else
@@ -61,12 +62,14 @@ pages=
 scratch=${TMPDIR:-/tmp}
 [ -w "$scratch" ] || [ -n "${TMPDIR-}" ] || scratch=/dev/shm
 
+# docs/benchmarks.md has the runs that chose these flags.
 export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
 set -f
 # shellcheck disable=SC2086
 exec "$java" \
   -XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:TieredStopAtLevel=1 \
-  -Xms48m -Xmn24m -XX:MaxRAMPercentage=70 -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 \
+  -Xms32m -XX:NewSize=16m -XX:NewRatio=4 \
+  -XX:MaxRAMPercentage=70 -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 \
   -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData $pages \
   -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:ArchiveRelocationMode=0 \
   -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off,pagesize=off:stderr' \

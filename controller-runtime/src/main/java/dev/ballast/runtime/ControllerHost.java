@@ -124,6 +124,11 @@ public final class ControllerHost implements AutoCloseable {
     return hosted;
   }
 
+  /** See {@link SharedCaches#deferLists}. */
+  public void deferLists(boolean deferring) {
+    shared.caches().deferLists(deferring);
+  }
+
   public List<HostedController> controllers() {
     return List.copyOf(controllers);
   }

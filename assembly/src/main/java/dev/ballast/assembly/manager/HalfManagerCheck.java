@@ -17,6 +17,7 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import javax.inject.Inject;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,8 @@ final class HalfManagerCheck {
   private final RunningControllers controllers;
   private final ControllerHost host;
   private final RemoteLease stockLease;
+  private final IdentityHashMap<EnabledControllers, List<String>> leftToStock =
+      new IdentityHashMap<>();
   private @Nullable ObservedLease seen;
   private volatile List<String> nowhere = List.of();
 
@@ -75,7 +78,9 @@ final class HalfManagerCheck {
 
   private List<String> look() throws IOException {
     EnabledControllers enabled = controllers.builtIn();
-    List<String> left = new ArrayList<>(StockFlag.leftToStock(flags, enabled));
+    List<String> left =
+        new ArrayList<>(
+            leftToStock.computeIfAbsent(enabled, it -> StockFlag.leftToStock(flags, it)));
     host.controllers().forEach(hosted -> left.remove(hosted.declaration().name()));
     if (left.isEmpty()) {
       return left;

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import javax.inject.Inject;
 import javax.inject.Singleton;
@@ -33,6 +34,7 @@ final class RunningControllers implements Lifecycle {
   private final List<LoadedModule> builtIn;
   private final Map<LoadedModule, List<HostedController>> hosted = new HashMap<>();
   private final List<HostedController> later = new ArrayList<>();
+  private final Map<Boolean, EnabledControllers> choices = new ConcurrentHashMap<>();
   private volatile boolean withLater;
 
   @Inject
@@ -90,7 +92,7 @@ final class RunningControllers implements Lifecycle {
 
   /** What is made of the built-in controllers now. Any thread may ask. */
   EnabledControllers builtIn() {
-    return EnabledControllers.of(flags, builtIn, withLater);
+    return choices.computeIfAbsent(withLater, it -> EnabledControllers.of(flags, builtIn, it));
   }
 
   private void check(Entry entry) {

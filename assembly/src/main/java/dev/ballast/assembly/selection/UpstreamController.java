@@ -5,7 +5,9 @@ import dev.ballast.assembly.flags.Selection.Choice;
 import dev.ballast.assembly.text.Table;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -33,6 +35,9 @@ record UpstreamController(List<String> names, boolean onByDefault, Support suppo
           .map(UpstreamController::read)
           .toList();
 
+  private static final Map<String, UpstreamController> BY_NAME =
+      ALL.stream().collect(Collectors.toMap(UpstreamController::name, it -> it));
+
   private static UpstreamController read(List<String> row) {
     String[] support = row.get(2).split(":", 2);
     return new UpstreamController(
@@ -43,7 +48,7 @@ record UpstreamController(List<String> names, boolean onByDefault, Support suppo
   }
 
   static Optional<UpstreamController> named(String name) {
-    return ALL.stream().filter(it -> it.name().equals(name)).findFirst();
+    return Optional.ofNullable(BY_NAME.get(name));
   }
 
   static List<String> allNames() {

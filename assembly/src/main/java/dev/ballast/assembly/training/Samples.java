@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The kinds that the stand-in serves, and one object of each workload kind. */
+/** The kinds that the stand-in serves, and one object of each common kind. */
 final class Samples {
   private static final List<Kind<? extends Message>> KINDS =
       List.of(
@@ -26,7 +26,11 @@ final class Samples {
           Kinds.REPLICA_SET,
           Kinds.STATEFUL_SET,
           Kinds.BUDGET,
-          Kinds.AUTOSCALER);
+          Kinds.AUTOSCALER,
+          Kinds.NODE,
+          Kinds.SERVICE,
+          Kinds.ENDPOINT_SLICE,
+          Kinds.JOB);
 
   private Samples() {}
 

@@ -1,8 +1,9 @@
 package dev.ballast.runtime.cache;
 
+import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -18,20 +19,29 @@ final class Mailbox implements AutoCloseable {
 
   static final int BACKLOG = 10_000;
 
-  /** Letters with the serial number 0 are folded. */
-  private record Address(Store.Subscriber listener, String uid, long serial) {}
+  private record Address(Store.Subscriber listener, String uid) {}
 
-  private record Letter(@Nullable Entry before, @Nullable Entry after) {
+  private record Letter(Store.Subscriber listener, @Nullable Entry before, @Nullable Entry after) {
+    Address address() {
+      return new Address(
+          listener, Objects.requireNonNull(after != null ? after : before).metadata().uid());
+    }
+
     /** An object that came and went unseen is still reported as removed. */
     Letter then(Letter later) {
-      return new Letter(before == null && later.after == null ? later.before : before, later.after);
+      return new Letter(
+          listener, before == null && later.after == null ? later.before : before, later.after);
     }
   }
 
   private final String controller;
-  private final SequencedMap<Address, Letter> letters = new LinkedHashMap<>();
+  private final Queue<Letter> letters = new ArrayDeque<>();
+
+  /** What came while {@link #letters} was full. Each takes the next place that falls free. */
+  private final SequencedMap<Address, Letter> folded = new LinkedHashMap<>();
+
   private @Nullable Thread postman;
-  private long serial;
+
   private boolean closed;
 
   Mailbox(String controller) {
@@ -40,31 +50,31 @@ final class Mailbox implements AutoCloseable {
 
   /** A subscriber that passes each change on to {@code listener}, later. */
   Store.Subscriber subscriber(Store.Subscriber listener) {
-    return (before, after) -> {
-      String uid = Objects.requireNonNull(after != null ? after : before).metadata().uid();
-      post(new Address(listener, uid, 0), new Letter(before, after));
-    };
+    return (before, after) -> post(new Letter(listener, before, after));
   }
 
-  private synchronized void post(Address address, Letter letter) {
+  private synchronized void post(Letter letter) {
     if (closed) {
       return;
     }
-    if (letters.size() >= BACKLOG || letters.containsKey(address)) {
-      letters.merge(address, letter, Letter::then);
+    if (letters.size() < BACKLOG) {
+      letters.add(letter);
     } else {
-      letters.put(new Address(address.listener(), address.uid(), ++serial), letter);
+      folded.merge(letter.address(), letter, Letter::then);
     }
     if (postman == null) {
       postman = Thread.ofVirtual().name(controller + " listeners").start(this::deliver);
     }
   }
 
-  private synchronized Map.@Nullable Entry<Address, Letter> next() {
+  private synchronized @Nullable Letter next() {
     if (letters.isEmpty()) {
       postman = null;
     }
-    return letters.pollFirstEntry();
+    if (!folded.isEmpty()) {
+      letters.add(folded.pollFirstEntry().getValue());
+    }
+    return letters.poll();
   }
 
   synchronized boolean isIdle() {
@@ -74,7 +84,7 @@ final class Mailbox implements AutoCloseable {
   private void deliver() {
     for (var mail = next(); mail != null; mail = next()) {
       try {
-        mail.getKey().listener().changed(mail.getValue().before(), mail.getValue().after());
+        mail.listener().changed(mail.before(), mail.after());
       } catch (Throwable e) {
         LOG.error("A listener of {} failed", controller, e);
       }
@@ -85,6 +95,7 @@ final class Mailbox implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     letters.clear();
+    folded.clear();
     if (postman != null) {
       postman.interrupt();
     }

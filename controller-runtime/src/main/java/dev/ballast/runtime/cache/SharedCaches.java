@@ -10,6 +10,7 @@ import dev.ballast.runtime.wire.Payload;
 import dev.ballast.runtime.wire.Scope;
 import dev.ballast.runtime.wire.Transport;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,9 @@ public final class SharedCaches implements AutoCloseable {
   private final Runnable onUsable;
   private final Map<Resource, List<SharedWatch>> caches = new ConcurrentHashMap<>();
   private final List<Observer> observers = new CopyOnWriteArrayList<>();
+  private final List<Reflector> everyReflector = new CopyOnWriteArrayList<>();
+  private final List<Reflector> deferred = new ArrayList<>();
+  private boolean deferring;
   private long lastSweep = System.nanoTime();
 
   /** Watches {@code namespaces}, or all if there are none. {@code onUsable} runs as caches fill. */
@@ -71,9 +75,27 @@ public final class SharedCaches implements AutoCloseable {
     Form<?> form = watch.add(kind.form());
     if (open.isEmpty()) {
       ofResource.add(watch);
-      watch.reflectors().forEach(Reflector::start);
+      everyReflector.addAll(watch.reflectors());
+      deferred.addAll(watch.reflectors());
+      startUnlessDeferring();
     }
     return new CacheHold<>(form, watch.reflectors(), () -> release(resource, watch, form));
+  }
+
+  /**
+   * While {@code deferring}, a new cache does not list. Each form that joins a cache during its
+   * list starts that list again, so a process that is still adding controllers defers them.
+   */
+  public synchronized void deferLists(boolean deferring) {
+    this.deferring = deferring;
+    startUnlessDeferring();
+  }
+
+  private void startUnlessDeferring() {
+    if (!deferring) {
+      deferred.forEach(Reflector::start);
+      deferred.clear();
+    }
   }
 
   private Stream<Scope> scopes(Kind<?> kind) {
@@ -90,6 +112,7 @@ public final class SharedCaches implements AutoCloseable {
   private synchronized void release(Resource resource, SharedWatch watch, Form<?> form) {
     watch.remove(form);
     if (watch.isUnused()) {
+      everyReflector.removeAll(watch.reflectors());
       caches.computeIfPresent(
           resource, (_, all) -> all.remove(watch) && all.isEmpty() ? null : all);
     }
@@ -105,7 +128,7 @@ public final class SharedCaches implements AutoCloseable {
   /** Looks after the watches. One thread calls it, a few times a second. */
   public void check() {
     long now = System.nanoTime();
-    reflectors().forEach(reflector -> reflector.check(now));
+    everyReflector.forEach(reflector -> reflector.check(now));
     if (now - lastSweep > SWEEP.toNanos()) {
       lastSweep = now;
       reflectors().forEach(reflector -> reflector.timeline().sweep());
@@ -183,9 +206,7 @@ public final class SharedCaches implements AutoCloseable {
   }
 
   private Stream<Reflector> reflectors() {
-    return caches.values().stream()
-        .flatMap(List::stream)
-        .flatMap(watch -> watch.reflectors().stream());
+    return everyReflector.stream();
   }
 
   @Override

@@ -4,7 +4,11 @@ import dev.ballast.api.Controller;
 import dev.ballast.api.RivalWrite;
 import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.ResourceType;
+import dev.ballast.api.object.Selector;
+import dev.ballast.runtime.wire.Format;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -38,9 +42,17 @@ final class RivalSigns {
                     && !Collections.disjoint(may.verbs(), WRITES));
   }
 
-  /** The kinds in which {@code controller} watches the objects that {@code sign} is about. */
+  /**
+   * The kinds in which {@code controller} watches the objects that {@code sign} is about, one for
+   * each selector. Mere metadata comes last, since reading a field of it takes a second watch.
+   */
   static List<Kind<?>> watchedFor(Controller<?> controller, RivalWrite sign) {
-    return controller.watched().stream().filter(kind -> kind.type().equals(sign.type())).toList();
+    Set<Selector> covered = new HashSet<>();
+    return controller.watched().stream()
+        .filter(kind -> kind.type().equals(sign.type()))
+        .sorted(Comparator.comparing(kind -> Format.of(kind.form()) == Format.METADATA))
+        .filter(kind -> covered.add(kind.selector()))
+        .toList();
   }
 
   /** The sign in words, such as "the status of" or "spec.taints of". */

@@ -46,7 +46,7 @@ public final class TwoWriters implements AutoCloseable {
   }
 
   /**
-   * Starts in the background.
+   * Sets the guards, whose forms then join the caches' first lists, and goes on in the background.
    *
    * @param guarding whether controllers stand down
    * @param reporting whether {@link #isStockLeaseHeld} is kept current even when none has
@@ -54,6 +54,7 @@ public final class TwoWriters implements AutoCloseable {
   public void start(boolean guarding, boolean reporting) {
     this.guarding = guarding;
     this.reporting = reporting;
+    attempt(false);
     thread.start();
   }
 
@@ -77,17 +78,21 @@ public final class TwoWriters implements AutoCloseable {
   private void run() {
     try {
       for (long tick = 0; !closed; tick++) {
-        try {
-          tick(reporting && tick % TICKS_PER_ROUTINE_READ == 0);
-        } catch (IOException | RuntimeException e) {
-          log.debug("The two-writers check will try again: {}", e.toString());
-        }
+        attempt(reporting && tick % TICKS_PER_ROUTINE_READ == 0);
         Thread.sleep(TICK);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
       guards.values().forEach(RivalGuard::close);
+    }
+  }
+
+  private void attempt(boolean routineRead) {
+    try {
+      tick(routineRead);
+    } catch (IOException | RuntimeException e) {
+      log.debug("The two-writers check will try again: {}", e.toString());
     }
   }
 

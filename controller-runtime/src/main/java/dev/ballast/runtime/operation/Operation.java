@@ -44,6 +44,7 @@ public final class Operation implements AutoCloseable {
       OperationOptions options,
       Supplier<Json> configuration) {
     this.host = host;
+    host.deferLists(true);
     Optional<ElectionOptions> lease = options.election().filter(_ -> !options.dryRun());
     election = lease.map(named -> new Election(connection, named, new HostCallbacks(host)));
     twoWriters = new TwoWriters(connection, host);
@@ -85,7 +86,7 @@ public final class Operation implements AutoCloseable {
     return new Operation(connection, host, registry, options, configuration);
   }
 
-  /** Begins to campaign or, without an election, to lead. It returns at once. */
+  /** Fills the caches, and begins to campaign or, without an election, to lead. */
   public synchronized void start() {
     if (closed) {
       return;
@@ -96,6 +97,7 @@ public final class Operation implements AutoCloseable {
               + " sending it");
     }
     twoWriters.start(guarded, reportsStockLease);
+    host.deferLists(false);
     election.ifPresentOrElse(Election::start, host::leadAlone);
     condition.working(true);
   }
