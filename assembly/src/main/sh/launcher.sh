@@ -68,7 +68,7 @@ set -f
 # shellcheck disable=SC2086
 exec "$java" \
   -XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:TieredStopAtLevel=1 \
-  -Xms32m -XX:NewSize=16m -XX:NewRatio=4 \
+  -Xms32m -XX:NewSize=16m -XX:NewRatio=6 \
   -XX:MaxRAMPercentage=70 -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 \
   -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData $pages \
   -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:ArchiveRelocationMode=0 \

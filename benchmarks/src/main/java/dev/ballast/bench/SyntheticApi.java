@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
@@ -49,7 +50,7 @@ final class SyntheticApi implements AutoCloseable {
   private final LocalCluster real;
   private final LoopbackServer server;
   private final Map<String, Listed> lists = new ConcurrentHashMap<>();
-  private final Map<String, DataOutputStream> watches = new ConcurrentHashMap<>();
+  private final Map<String, List<DataOutputStream>> watches = new ConcurrentHashMap<>();
   private final Map<String, AtomicInteger> writes = new ConcurrentHashMap<>();
   private final Map<String, Kind<? extends Message>> accepted = new ConcurrentHashMap<>();
   private final AtomicLong version = new AtomicLong(Specimen.FIRST_VERSION);
@@ -87,7 +88,7 @@ final class SyntheticApi implements AutoCloseable {
     return writes.getOrDefault(type.plural(), new AtomicInteger()).get();
   }
 
-  /** Tells a type's watch, if it has one, of the object that is made for the next version. */
+  /** Tells a type's watches of the object that is made for the next version. */
   synchronized ByteString send(String change, ResourceType type, LongFunction<ByteString> object)
       throws IOException {
     ByteString sealed = sealed(type.kind(), object.apply(version.incrementAndGet()));
@@ -96,11 +97,15 @@ final class SyntheticApi implements AutoCloseable {
             .setType(change)
             .setObject(RawExtension.newBuilder().setRaw(sealed))
             .build();
-    DataOutputStream out = watches.get(pathOf(type));
-    if (out != null) {
-      out.writeInt(event.getSerializedSize());
-      event.writeTo(out);
-      out.flush();
+    List<DataOutputStream> open = watches.getOrDefault(pathOf(type), List.of());
+    for (DataOutputStream out : List.copyOf(open)) {
+      try {
+        out.writeInt(event.getSerializedSize());
+        event.writeTo(out);
+        out.flush();
+      } catch (IOException _) {
+        open.remove(out); // The manager has closed it.
+      }
     }
     return sealed;
   }
@@ -120,14 +125,20 @@ final class SyntheticApi implements AutoCloseable {
 
   private void answer(HttpExchange exchange) throws IOException {
     HttpUrl url = HttpUrl.get(real.server() + exchange.getRequestURI());
-    Listed listed = lists.get(url.encodedPath());
+    // No other selector leaves out a made-up object, so this is the only one that it heeds.
+    boolean mirrors = String.valueOf(url.queryParameter("labelSelector")).contains("mirroring");
+    Listed listed = mirrors ? null : lists.get(url.encodedPath());
     if (!exchange.getRequestMethod().equals("GET")) {
       write(exchange, url.pathSegments());
     } else if (url.queryParameter("watch") != null) {
       exchange.getResponseHeaders().set("Content-Type", PROTOBUF + ";stream=watch");
       exchange.sendResponseHeaders(200, 0);
       exchange.getResponseBody().flush();
-      watches.put(url.encodedPath(), new DataOutputStream(exchange.getResponseBody()));
+      if (!mirrors) {
+        watches
+            .computeIfAbsent(url.encodedPath(), _ -> new CopyOnWriteArrayList<>())
+            .add(new DataOutputStream(exchange.getResponseBody()));
+      }
     } else if (listed != null) {
       page(exchange, url, listed.kind(), listed.count(), listed.item());
     } else {

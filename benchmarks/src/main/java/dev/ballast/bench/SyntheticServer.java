@@ -54,8 +54,9 @@ final class SyntheticServer implements AutoCloseable {
     return api.isWatched(Kinds.POD.type());
   }
 
+  /** Events aside: each manager announces every node once. */
   int writes() {
-    return api.writes();
+    return api.writes() - api.writes(Kinds.EVENT.type());
   }
 
   /** Changes the readiness of an app's first pod. */
