@@ -43,7 +43,7 @@ final class HeapWatch {
       if (isThrashing(readings)) {
         LOG.error(
             "Exiting: the heap of {} MiB is full, and most of the time goes to collecting garbage."
-                + " Raise the memory limit, or -Xmx in BALLAST_JAVA_OPTS; allow 2 kB for each pod",
+                + " Raise the memory limit, or -Xmx in BALLAST_JAVA_OPTS; allow 4 kB for each pod",
             java.maxMemory() >> 20);
         java.halt(OUT_OF_MEMORY);
       }
