@@ -36,8 +36,18 @@ record TotalArithmetic(Metric metric, Tolerance tolerance) {
   private Proposal byShare(long total, Scale scale) {
     long share = Math.ceilDiv(total, Math.max(1, scale.statusReplicas()));
     var value = MetricValueStatus.newBuilder().setAverageValue(Quantities.of(share)).build();
-    boolean stays = tolerance.covers(total / ((double) metric.goal() * scale.statusReplicas()));
+    if (!carries(scale.statusReplicas(), total)) {
+      return new Proposal(Proposal.pods((double) total / metric.goal()), value);
+    }
+    // A rollout's surge is not demand, unless the load is too much without it.
     return new Proposal(
-        stays ? scale.replicas() : Proposal.pods((double) total / metric.goal()), value);
+        carries(scale.replicas(), total)
+            ? scale.replicas()
+            : Math.max(scale.replicas(), scale.statusReplicas()),
+        value);
+  }
+
+  private boolean carries(int replicas, long total) {
+    return tolerance.covers(total / ((double) metric.goal() * replicas));
   }
 }

@@ -12,12 +12,18 @@ import static dev.ballast.hpa.Fixtures.target;
 import static dev.ballast.hpa.Fixtures.usage;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ballast.api.client.Scale;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Pod;
+import dev.ballast.hpa.Fixtures;
+import dev.ballast.hpa.metrics.Metric;
 import dev.ballast.hpa.metrics.Reply;
+import dev.ballast.hpa.metrics.Samples;
 import io.kubernetes.client.proto.V2Autoscaling.HorizontalPodAutoscalerBehavior;
 import io.kubernetes.client.proto.V2Autoscaling.MetricSpec;
 import io.kubernetes.client.proto.V2Autoscaling.MetricStatus;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -124,6 +130,62 @@ class DemandTest {
   }
 
   @Test
+  void aMalformedSampleStillLetsTheOthersScaleUp() {
+    Demand demand = of("cpu", "100m", 3, "300m 300m NaN");
+
+    assertThat(demand.obstacle(3)).isEmpty();
+    assertThat(demand.replicas()).isEqualTo(6);
+  }
+
+  @Test
+  void anotherWorkloadsSamplesInASharedReplyNeitherCountNorHoldAFall() {
+    var shared =
+        Map.of(
+            "pod-0",
+            usage("cpu", "50m", NOW),
+            "pod-1",
+            usage("cpu", "50m", NOW),
+            "busy",
+            usage("cpu", "64", NOW),
+            "broken",
+            usage("cpu", "-1", NOW),
+            "stale",
+            usage("cpu", "1m", Instant.EPOCH));
+
+    Demand demand =
+        demand(2, readyPods(2), List.of(resource("cpu", "100m")), new Reply.Items(shared));
+
+    assertThat(demand.replicas()).isOne();
+    assertThat(demand.obstacle(2)).isEmpty();
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "a slow source,                   300,   300, true",
+    "a slower one,                    301,   300, false",
+    "an adapter whose clock is ahead, -3600, 300, true",
+    "any age with the limit off,      86400, 0,   true"
+  })
+  void onlyASampleOverTheAgeLimitIsInDoubt(String source, int age, int limit, boolean trusted) {
+    var items = ((Reply.Items) series(NOW.minusSeconds(age), "5")).byName();
+
+    Samples samples =
+        Samples.read(
+            new Metric(external("10")), items, items.keySet(), Duration.ofSeconds(limit), NOW);
+
+    assertThat(samples.doubt().isEmpty()).as(source).isEqualTo(trusted);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10m, false", "900m, true"})
+  void whilePodsCannotBeListedATargetStillGrows(String each, boolean acts) {
+    Demand demand =
+        of("cpu", "100m", 4, each + " " + each).doubted(new Warning("FailedListPods", "no"));
+
+    assertThat(demand.obstacle(4).isEmpty()).isEqualTo(acts);
+  }
+
+  @Test
   void requestsAreThePodsOwnOrElseThoseOfAllItsContainers() {
     var containers =
         List.of(
@@ -169,6 +231,26 @@ class DemandTest {
 
     assertThat(demand(current, readyPods(ready), List.of(external(target)), reply).replicas())
         .isEqualTo(expected);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "a surge is not demand,                 10, 11, 105, 10",
+    "load that needs a stuck surge is,      4,  8,  80,  8",
+    "a cut below the load is taken back,    2,  10, 100, 10",
+    "pods that are yet to come are kept,    10, 4,  40,  10",
+    "but not once the load has fallen more, 10, 4,  20,  2"
+  })
+  void anAverageWithinToleranceKeepsTheSizeOnlyIfThatCarriesTheLoad(
+      String behaviour, int replicas, int pods, String queue, int expected) {
+    var scale = new Scale(Fixtures.scale(replicas).metadata(), replicas, pods, "app=web");
+    var spec = Fixtures.autoscaler(1, 100, external("10")).getSpec();
+
+    Demand demand =
+        Demand.of(
+            spec, scale, readyPods(pods), List.of(series(NOW, queue)), Fixtures.SETTINGS, NOW);
+
+    assertThat(demand.replicas()).as(behaviour).isEqualTo(expected);
   }
 
   @Test
