@@ -112,6 +112,6 @@ final class BudgetReconciler implements Reconciler<PodDisruptionBudget> {
     if (shared > 0) {
       troubles.add(Trouble.shared(shared));
     }
-    return new Assessment(budget, troubles, scales.again());
+    return new Assessment(budget, troubles, scales.again().or(recent.nextExpiry(pods)));
   }
 }

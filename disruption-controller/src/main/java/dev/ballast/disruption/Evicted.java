@@ -1,11 +1,14 @@
 package dev.ballast.disruption;
 
+import dev.ballast.api.Result;
 import dev.ballast.api.object.Pod;
 import dev.ballast.api.object.Timestamps;
 import io.kubernetes.client.proto.V1Policy.PodDisruptionBudgetStatus;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * A budget's evictions of the last two minutes, by pod name, whether or not its status still lists
@@ -28,5 +31,15 @@ record Evicted(Map<String, Instant> times) {
   boolean includes(Pod pod) {
     Instant time = times.get(pod.metadata().name());
     return time != null && pod.metadata().created().isBefore(time);
+  }
+
+  /** When the first of these pods that it includes counts again, should it never be deleted. */
+  Result nextExpiry(List<Pod> pods) {
+    return pods.stream()
+        .filter(pod -> !pod.metadata().isDeleting() && includes(pod))
+        .map(pod ->
+            Objects.requireNonNull(times.get(pod.metadata().name())).plus(Budget.EVICTION_TIMEOUT))
+        .map(Result::againAt)
+        .reduce(Result.done(), Result::or);
   }
 }

@@ -67,6 +67,20 @@ class BudgetTest {
     assertThat(budget.troubles()).containsExactly(Trouble.unscalable("Job", 1));
   }
 
+  @ParameterizedTest(name = "{0} with {1} of 4 pods and 5 of a Job")
+  @CsvSource({"max 1, 3, 0", "min 50%, 2, 0", "max 1, 0, 0", "max 100%, 0, 0", "min 7, 3, 1"})
+  void aJobsPodsStandInForNoMissingReplicaUnlessTheRuleIsAPlainCount(
+      String rule, int pods, int allowed) {
+    Budget budget =
+        assess(
+            budget(rule).build(),
+            all(ready("set", pods), ready("job", 5)),
+            BudgetTest::jobOrDeployment,
+            NOW);
+
+    assertThat(budget.status().getDisruptionsAllowed()).isEqualTo(allowed);
+  }
+
   @Test
   void underUpstreamsRuleAJobsPodClosesTheBudget() {
     var budget = budget("max 1").build();

@@ -23,6 +23,10 @@ final class Samples {
   static Pod pod(String name, String owner, boolean ready, Instant created, Instant deleted) {
     List<Owner> owners =
         owner.isEmpty() ? List.of() : List.of(new Owner("v1", "Kind", owner, owner, true, true));
+    return pod(name, owners, ready, created, deleted);
+  }
+
+  static Pod pod(String name, List<Owner> owners, boolean ready, Instant created, Instant deleted) {
     var metadata =
         new Metadata(
             new Key("ns", name), name, "1", 0, Map.of(), owners, List.of(), created, deleted);
