@@ -3,6 +3,7 @@ package dev.ballast.runtime.events;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.atLeastOnce;
+import static org.mockito.Mockito.clearInvocations;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.verify;
 
@@ -41,5 +42,16 @@ class EventSinkTest {
   @Test
   void eachRepeatOfANormalEventIsWritten() {
     assertThat(countsWritten(false, 5)).containsExactly(2, 3, 4, 5);
+  }
+
+  @Test
+  void aWarningWithANewCauseIsNotHeldBackBehindARepeatedOne() {
+    countsWritten(true, 110);
+    clearInvocations(writer);
+    var note = new Note(Kinds.POD.type(), new Key("team", "web"), "uid", true, "Odd");
+
+    sink.deliver(new Letter(note, "it is odd in another way"));
+
+    verify(writer).create(any(), any());
   }
 }

@@ -43,6 +43,19 @@ class OutboxTest {
   }
 
   @Test
+  void stepsTooLongForOneEventAreSplitWholeAndInOrder() {
+    List<String> steps =
+        IntStream.range(0, 40).mapToObj(n -> "step " + n + "x".repeat(90)).toList();
+
+    steps.forEach(step -> outbox.add(note("web", false), step, 0));
+
+    assertThat(take(Outbox.LULL.toNanos()))
+        .hasSizeGreaterThan(1)
+        .flatMap(message -> List.of(message.split("; ", -1)))
+        .isEqualTo(steps);
+  }
+
+  @Test
   void aWarningIsDueAtOnceAndOnlyOnce() {
     outbox.add(note("web", true), "quota", 0);
     outbox.add(note("web", true), "quota", 0);

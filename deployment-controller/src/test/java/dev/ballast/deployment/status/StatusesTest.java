@@ -140,6 +140,23 @@ class StatusesTest {
   }
 
   @Test
+  void anUndoToABrokenRevisionStillTimesOut() {
+    publish(revision(1, 8, 0));
+    now = now.plusSeconds(100);
+    publish(revision(1, 8, 0));
+
+    for (int second : new int[] {0, 30, 30}) {
+      now = now.plusSeconds(second);
+      publish(revision(3, 8, 0));
+      assertThat(condition(PROGRESSING).getReason()).isEqualTo("FoundNewReplicaSet");
+    }
+
+    now = now.plusSeconds(1);
+    publish(revision(3, 8, 0));
+    assertThat(condition(PROGRESSING).getReason()).isEqualTo("ProgressDeadlineExceeded");
+  }
+
+  @Test
   void timeSpentPausedDoesNotCount() {
     publish(revision(1, 8, 0));
     deployment.getSpecBuilder().setPaused(true);
@@ -230,6 +247,16 @@ class StatusesTest {
     assertThat(
             DeploymentConditions.find(deployment.getStatus(), DeploymentConditions.REPLICA_FAILURE))
         .isEmpty();
+  }
+
+  @Test
+  void aRefusalWhoseWordsChangeWithEachAttemptWaitsForRoom() {
+    outcome = new StepOutcome.CreateFailed("denied, request 1");
+    publish(revision(1, 8, 8));
+
+    outcome = new StepOutcome.CreateFailed("denied, request 2");
+
+    assertThat(publish(revision(1, 8, 8))).isEqualTo(Pace.WHEN_THERE_IS_ROOM);
   }
 
   private void release() {
