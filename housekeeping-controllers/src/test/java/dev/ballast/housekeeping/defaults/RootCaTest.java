@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubernetes.client.proto.Meta.ObjectMeta;
 import io.kubernetes.client.proto.V1;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RootCaTest {
@@ -20,5 +21,12 @@ class RootCaTest {
             .build();
     assertThat(new RootCa(PEM).publishedIn(theirs)).isEqualTo(theirs);
     assertThat(new RootCa("").publishedIn(theirs)).isEqualTo(theirs);
+  }
+
+  @Test
+  void aKnownCaReplacesTheOneBeforeIt() {
+    var before = new RootCa("retired").publishedIn(V1.ConfigMap.getDefaultInstance());
+
+    assertThat(new RootCa(PEM).publishedIn(before).getDataMap()).isEqualTo(Map.of("ca.crt", PEM));
   }
 }

@@ -67,6 +67,63 @@ class CollectorTest {
   }
 
   @Test
+  void breakingACycleReleasesNoOwnerThatHasAnotherBlockingDependent() {
+    Item other = world.create(WIDGETS, "other", referenceTo(owner, true));
+    world.setOwners(owner, List.of(referenceTo(other, true)));
+    List<Item> cycle = world.objects();
+    world.create(PODS, "pod", referenceTo(owner, true));
+    world.settle();
+    world.broken.add(PODS);
+    cycle.forEach(item -> world.delete(item, FOREGROUND));
+
+    world.settle();
+    assertThat(names()).contains("owner", "pod");
+
+    world.broken.clear();
+    world.settle();
+    assertThat(names()).isEmpty();
+  }
+
+  @Test
+  void aDiamondIsNotTakenForACycle() {
+    Item left = world.create(WIDGETS, "left", referenceTo(owner, true));
+    Item right = world.create(WIDGETS, "right", referenceTo(owner, true));
+    world.create(PODS, "pod", referenceTo(left, true), referenceTo(right, true));
+    world.settle();
+    world.broken.add(PODS);
+    world.delete(owner, FOREGROUND);
+
+    world.settle();
+
+    assertThat(names()).containsExactly("owner", "left", "right", "pod");
+  }
+
+  @Test
+  void aTroubledResourceThatCannotBeListedHoldsNoForegroundDeletion() {
+    world.broken.add(WIDGETS);
+    world.trouble(WIDGETS);
+    world.delete(owner, FOREGROUND);
+
+    world.settle();
+
+    assertThat(world.listed).contains(WIDGETS);
+    assertThat(names()).isEmpty();
+  }
+
+  @Test
+  void orphaningIsNotInheritedByALaterOwnerOfTheSameName() {
+    world.delete(owner, ORPHAN);
+    world.settle();
+    Item namesake = world.create(MAPS, "owner");
+    world.create(PODS, "pod", referenceTo(namesake, true));
+    world.delete(namesake, BACKGROUND);
+
+    world.settle();
+
+    assertThat(names()).isEmpty();
+  }
+
+  @Test
   void aBuiltInResourceThatIsNeitherWatchedNorListedHoldsOrphaningAndIsNamedOnce() {
     world.broken.add(PODS);
     world.trouble(PODS);

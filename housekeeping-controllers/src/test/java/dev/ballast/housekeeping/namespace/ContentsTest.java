@@ -2,10 +2,12 @@ package dev.ballast.housekeeping.namespace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.ArgumentMatchers.eq;
 import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.times;
 import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.verifyNoInteractions;
 import static org.mockito.Mockito.when;
 
 import dev.ballast.api.client.ApiException;
@@ -23,9 +25,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** APIs that do less than they say, or nothing at all. */
 class ContentsTest {
@@ -102,5 +106,54 @@ class ContentsTest {
     isEmptied(offering("get"));
     isEmptied(new Catalog(List.of(), Set.of(), List.of()));
     assertThat(isEmptied(DOWN)).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100, 100, 0", "101, 0, 1"})
+  void manyObjectsCostOneRequest(int objects, int singly, int together) {
+    hold(objects);
+
+    isEmptied(offering("list delete deletecollection"));
+
+    verify(writer, times(singly)).delete(eq(REPORTS), any(), any());
+    verify(writer, times(together)).deleteAll(REPORTS, "team");
+  }
+
+  @Test
+  void oneProtectedObjectKeepsNoOtherFromBeingDeleted() {
+    hold(101);
+    var refusal = new ApiException(403, "Forbidden", "protected");
+    doThrow(refusal).when(writer).deleteAll(any(), any());
+    doThrow(refusal).doReturn(true).when(writer).delete(any(), any(), any());
+
+    assertThat(isEmptied(offering("list delete deletecollection"))).isFalse();
+
+    verify(writer, times(101)).delete(eq(REPORTS), any(), any());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 101})
+  void aLaterNamespaceOfTheSameNameLosesNothing(int objects) {
+    hold(objects);
+    when(discovery.refresh()).thenReturn(offering("list delete deletecollection"));
+    when(reader.get(Kind.metadataOnly(Kinds.NAMESPACE.type()), NAMESPACE.key()))
+        .thenReturn(Optional.of(living(NAMESPACE.key())));
+
+    assertThat(contents.delete(NAMESPACE).isNothing()).isFalse();
+
+    verifyNoInteractions(writer);
+  }
+
+  private void hold(int objects) {
+    when(reader.list(Kind.metadataOnly(REPORTS), "team"))
+        .thenReturn(
+            IntStream.range(0, objects)
+                .mapToObj(n -> living(new Key("team", "report-" + n)))
+                .toList());
+  }
+
+  private static Metadata living(Key key) {
+    return new Metadata(
+        key, "uid-" + key.name(), "1", 0, Map.of(), List.of(), List.of(), Instant.EPOCH, null);
   }
 }

@@ -2,16 +2,20 @@ package dev.ballast.housekeeping.pods;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.ArgumentMatchers.eq;
 import static org.mockito.Mockito.doAnswer;
 import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.times;
+import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.when;
 
 import dev.ballast.api.Flags;
 import dev.ballast.api.cache.Cache;
 import dev.ballast.api.cache.Caches;
 import dev.ballast.api.client.ApiException;
+import dev.ballast.api.client.Deletion;
 import dev.ballast.api.client.Patch;
 import dev.ballast.api.client.Reader;
 import dev.ballast.api.client.Writer;
@@ -116,6 +120,20 @@ class PodSweepTest {
     sweepAt(sweep, 40);
     assertThat(writes).hasSize(2).endsWith("delete homeless");
     assertThat(writes.getFirst()).contains("Failed", "DisruptionTarget", "DeletionByPodGC");
+  }
+
+  @Test
+  void aPodThatChangedUnderItsDeleteGoesAtTheNextSweep() {
+    PodSweep sweep = sweepOver(pod("unscheduled", 0, Pod.Phase.FAILED, "", true));
+    doThrow(new ApiException(409, "Conflict", "it has changed"))
+        .doReturn(true)
+        .when(writer)
+        .delete(any(), any(), any());
+
+    sweepAt(sweep, 0, 20, 40);
+
+    verify(writer, times(2))
+        .delete(any(), any(), eq(Deletion.BACKGROUND.immediately().ifUnchanged()));
   }
 
   @Test
