@@ -83,6 +83,19 @@ class NodeLedgerTest {
     assertThat(set.backoffEnd("good")).isBefore(Samples.NOW);
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, 4", "120, 4", "121, 1"})
+  void aPodThatKeepsFailingWithinTwoMinutesKeepsItsNodesBackoff(int lasted, long wait) {
+    var set = new TrackedSet(Samples.set("0/1"), null);
+    set.backOff(List.of("bad"), Samples.NOW);
+    set.backOff(List.of("bad"), set.backoffEnd("bad"));
+    Instant failure = set.backoffEnd("bad").plusSeconds(lasted);
+
+    set.backOff(List.of("bad"), failure);
+
+    assertThat(failure.until(set.backoffEnd("bad"))).hasSeconds(wait);
+  }
+
   @Property(seed = "1", tries = 200)
   void runningTotalsEqualAFreshCount(@ForAll long seed) {
     var dice = new Random(seed);

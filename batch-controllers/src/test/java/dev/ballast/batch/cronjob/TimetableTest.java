@@ -30,6 +30,8 @@ class TimetableTest {
           0 9,10 * * 1-5 |                              | 03-02T09:00 | 03-08T23:00 | 03-06T10:00
           @every 90m     |                              | 03-01T03:07 | 03-01T06:30 | 03-01T06:07
           @every 90m     | startingDeadlineSeconds: 600 | 03-01T03:07 | 03-01T04:38 | 03-01T04:37
+          @every 90m     | startingDeadlineSeconds: 600 | 03-01T03:07 | 03-01T04:48 |
+          @every 90m     | startingDeadlineSeconds: 600 | 03-01T03:07 | 03-01T06:08 | 03-01T06:07
           """)
   void onlyTheLatestStartIsDue(String schedule, String spec, String last, String now, String due) {
     assertThat(Timetable.of(cron(schedule, spec, last)).due(Instant.MIN, at(now)))

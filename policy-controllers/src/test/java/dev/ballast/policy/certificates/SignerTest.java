@@ -12,7 +12,9 @@ import dev.ballast.policy.Samples;
 import io.kubernetes.client.proto.V1Certificates.CertificateSigningRequest;
 import io.kubernetes.client.proto.V1Certificates.CertificateSigningRequestSpec;
 import java.security.KeyPair;
+import java.security.KeyPairGenerator;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -23,9 +25,13 @@ import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.X500NameBuilder;
 import org.bouncycastle.asn1.x500.style.BCStyle;
 import org.bouncycastle.asn1.x509.Extensions;
+import org.bouncycastle.jce.provider.BouncyCastleProvider;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SignerTest {
   private static final X500Name NODE = new X500Name("O=system:nodes,CN=system:node:a");
@@ -119,6 +125,35 @@ class SignerTest {
         .hasMessageContaining(rule);
     var request = CertificateSigningRequest.newBuilder().setSpec(spec).build();
     assertThat(RequestExplainer.explain(request, NOW).verdict()).contains("cannot be signed", rule);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"RSA", "secp256r1", "secp384r1", "secp521r1", "Ed25519"})
+  void everyKeyThatTlsCanUsePassesWithAThousandNames(String type) throws Exception {
+    var names = new Extensions(Samples.names(Collections.nCopies(1000, "dns")));
+
+    assertThat(Pkcs10.parse(Samples.pkcs10(Samples.keys(type), NODE, names)).alternativeNames())
+        .hasSize(1000);
+  }
+
+  @Test
+  void aP224KeyIsRefusedByName() throws Exception {
+    var provider = new BouncyCastleProvider();
+    var generator = KeyPairGenerator.getInstance("EC", provider);
+    generator.initialize(224);
+    KeyPair keys = generator.generateKeyPair();
+    byte[] der =
+        new JcaPKCS10CertificationRequestBuilder(NODE, keys.getPublic())
+            .build(
+                new JcaContentSignerBuilder("SHA256withECDSA")
+                    .setProvider(provider)
+                    .build(keys.getPrivate()))
+            .getEncoded();
+
+    assertThatThrownBy(
+            () -> Pkcs10.parse(ByteString.copyFromUtf8(Samples.pem("CERTIFICATE REQUEST", der))))
+        .isInstanceOf(InvalidRequestException.class)
+        .hasMessageContaining("secp224r1");
   }
 
   @Test

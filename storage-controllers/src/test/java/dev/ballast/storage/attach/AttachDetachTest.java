@@ -109,6 +109,20 @@ class AttachDetachTest {
   }
 
   @Test
+  void aDiskOfANodeDeletedBeforeTheTermStillMovesAfterSixMinutes() {
+    befall("deleted");
+    site.stop("first");
+    site.run("second", "b", "data");
+    site.simulation.restart();
+    site.settle();
+    assertThat(site.having(disk)).containsExactly("a");
+
+    site.pass(AttachRules.UNMOUNT_TIMEOUT);
+
+    assertThat(site.having(disk)).containsExactly("b");
+  }
+
+  @Test
   void aTerminatingPodKeepsItsDiskOnADeadNodeAndItsSuccessorIsToldOfTheTaint() {
     site.run("first", "a", "data", TERMINATING);
     site.run("second", "b", "data");
