@@ -29,9 +29,10 @@ test: lint
 demo: build
 	@$(JDK) && assembly/target/ballast demo
 
-# STORY=a,b sweeps only those, and RUN=1:create:pods:2:crash repeats one run.
+# STORY=a,b sweeps only those, and RUN=1:create:pods:2:crash repeats one run, with its warnings.
 sweep:
-	@$(INTEGRATION) -Dtest=SweepIT -Dsweep.stories=$(STORY) $(if $(RUN),-Dballast.sweep.run=$(RUN))
+	@$(INTEGRATION) -Dtest=SweepIT -Dsweep.stories=$(STORY) \
+		$(if $(RUN),-Dballast.sweep.run=$(RUN),-Dorg.slf4j.simpleLogger.defaultLogLevel=error)
 
 # SEED=n repeats one run.
 soak:
