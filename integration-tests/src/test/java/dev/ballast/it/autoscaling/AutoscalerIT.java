@@ -12,6 +12,7 @@ import dev.ballast.cluster.Readings;
 import dev.ballast.hpa.HpaModule;
 import dev.ballast.replicaset.ReplicaSetModule;
 import dev.ballast.testkit.Controllers;
+import dev.ballast.testkit.Fault;
 import dev.ballast.testkit.Manifest;
 import dev.ballast.testkit.TestCluster;
 import java.time.Duration;
@@ -177,6 +178,28 @@ class AutoscalerIT {
 
     readings.age(Duration.ZERO);
     readings.heal();
+    awaitSize("web", 1);
+  }
+
+  @Test
+  void podsThatCannotBeListedHoldAScaleDownOnlyWhileThatLasts() {
+    run("200ms");
+    readings.cpu("50m");
+    running("web", 3);
+    cluster.create(autoscaler("web"));
+    awaitCondition("web", "ValidMetricFound", "");
+    Fault lists = cluster.network().refuse(500, it -> it.is("list", "pods"));
+    await()
+        .until(() -> {
+          cluster.network().expireWatches("pods");
+          return lists.hits() > 0;
+        });
+
+    readings.cpu("1m");
+    awaitCondition("web", "FailedListPods", "pods cannot be read");
+    assertThat(cluster.pods().deleted()).isZero();
+
+    lists.end();
     awaitSize("web", 1);
   }
 

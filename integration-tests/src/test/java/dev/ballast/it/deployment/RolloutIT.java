@@ -14,6 +14,9 @@ import dev.ballast.replicaset.ReplicaSetModule;
 import dev.ballast.testkit.Manifest;
 import dev.ballast.testkit.TestCluster;
 import io.kubernetes.client.proto.V1Apps.ReplicaSet;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class RolloutIT {
   @RegisterExtension final TestCluster cluster = new TestCluster();
@@ -41,6 +45,22 @@ class RolloutIT {
     assertThat(web.condition("Progressing").getReason()).isEqualTo("NewReplicaSetAvailable");
     String set = web.setOf("app:2").getMetadata().getName();
     web.awaitEvent("Scaled up replica set " + set + " from 0 to 3 (rollout step to revision 2)");
+  }
+
+  @Test
+  void ballastsFieldManagerCausesNoConflictForAServerSideApply(@TempDir Path folder)
+      throws IOException {
+    web.controllers().start();
+    Path manifest = folder.resolve("web.json");
+    for (String image : List.of("app:1", "app:2", "app:1")) {
+      Files.writeString(manifest, Web.manifest(1).image(image).json().toString());
+      cluster.kubectl("apply", "--server-side", "-f", manifest.toString());
+      web.awaitRollout();
+    }
+
+    assertThat(web.get().getMetadata().getAnnotationsMap()).containsEntry(Web.REVISION, "3");
+    assertThat(web.get().getMetadata().getManagedFieldsList())
+        .anyMatch(it -> it.getManager().equals("ballast"));
   }
 
   @Test
