@@ -34,6 +34,9 @@ final class Reflector implements AutoCloseable {
   /** A server that cannot decode one past event fails every watch from before it. */
   private static final int WATCH_ERRORS_BEFORE_LIST = 3;
 
+  /** Even with no sign of it, a missing kind is asked for after this many more pauses. */
+  private static final int PAUSES_FOR_A_MISSING_KIND = 9;
+
   /** What a reflector tells the caches that it belongs to. */
   interface Listener {
     /** The watch has delivered {@code object}. */
@@ -44,6 +47,9 @@ final class Reflector implements AutoCloseable {
 
     /** The server's versions have gone back, so no cache can be trusted. */
     void wentBack();
+
+    /** Whether the server may have gained a kind lately. */
+    boolean mayHaveNewKinds();
   }
 
   private final Scope scope;
@@ -277,6 +283,11 @@ final class Reflector implements AutoCloseable {
         Math.min(FIRST_PAUSE.toMillis() << Math.min(failures++, 10), LONGEST_PAUSE.toMillis());
     var jittered = Duration.ofMillis(ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling));
     state.pause(failure.retryAfter().orElse(jittered));
+    for (int n = 0;
+        failure.isNotFound() && n < PAUSES_FOR_A_MISSING_KIND && !listener.mayHaveNewKinds();
+        n++) {
+      state.pause(LONGEST_PAUSE);
+    }
   }
 
   private final class Events implements Watching.Listener {

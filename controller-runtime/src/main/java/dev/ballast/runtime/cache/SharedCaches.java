@@ -6,6 +6,7 @@ import dev.ballast.api.object.Kind;
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Metadata;
 import dev.ballast.api.object.ResourceType;
+import dev.ballast.api.object.Selector;
 import dev.ballast.runtime.wire.Payload;
 import dev.ballast.runtime.wire.Scope;
 import dev.ballast.runtime.wire.Transport;
@@ -49,6 +50,7 @@ public final class SharedCaches implements AutoCloseable {
   private final List<Observer> observers = new CopyOnWriteArrayList<>();
   private final List<Reflector> everyReflector = new CopyOnWriteArrayList<>();
   private final List<Reflector> deferred = new ArrayList<>();
+  private final NewKinds newKinds = new NewKinds(System.nanoTime());
   private boolean deferring;
   private long lastSweep = System.nanoTime();
 
@@ -70,7 +72,7 @@ public final class SharedCaches implements AutoCloseable {
             new SharedWatch(
                 kind,
                 scopes(kind)
-                    .map(scope -> new Reflector(scope, transport, new Reports(resource)))
+                    .map(scope -> new Reflector(scope, transport, new Reports(kind.type())))
                     .toList()));
     Form<?> form = watch.add(kind.form());
     if (open.isEmpty()) {
@@ -216,13 +218,18 @@ public final class SharedCaches implements AutoCloseable {
 
   private final class Reports implements Reflector.Listener {
     private final Resource resource;
+    private final boolean bringsKinds;
 
-    Reports(Resource resource) {
-      this.resource = resource;
+    Reports(ResourceType type) {
+      resource = new Resource(type);
+      bringsKinds = NewKinds.comeFrom(type);
     }
 
     @Override
     public void delivered(Payload object) {
+      if (bringsKinds) {
+        newKinds.heard(System.nanoTime());
+      }
       for (Observer observer : observers) {
         if (observer.resource().equals(resource)) {
           observer.consumer().accept(object);
@@ -233,6 +240,18 @@ public final class SharedCaches implements AutoCloseable {
     @Override
     public void usable() {
       onUsable.run();
+    }
+
+    @Override
+    public boolean mayHaveNewKinds() {
+      return newKinds.arePossible(
+          reflectors()
+              .filter(it ->
+                  NewKinds.comeFrom(it.scope().type())
+                      && it.scope().selector().equals(Selector.EVERYTHING)
+                      && it.state().trouble().isEmpty())
+              .map(it -> it.scope().type()),
+          System.nanoTime());
     }
 
     @Override
