@@ -262,7 +262,8 @@ public final class HostedController implements AutoCloseable {
   }
 
   void run() {
-    term().ifPresent(current -> current.loops().start(workers, this::mayReconcile));
+    term()
+        .ifPresent(current -> current.loops().start(workers, this::mayReconcile, this::isInDoubt));
   }
 
   void endTerm() {
@@ -297,6 +298,15 @@ public final class HostedController implements AutoCloseable {
 
   private boolean mayReconcile() {
     return choice.isOn() && isUsable();
+  }
+
+  private boolean isInDoubt() {
+    for (CacheHold<?> hold : holds.values()) {
+      if (hold.isInDoubt()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean isUsable() {

@@ -154,8 +154,11 @@ final class TermLoops implements Loops, StatusPacing, AutoCloseable {
     return new Triggers(caches, queue.keys(), () -> running);
   }
 
-  /** Reconciles whenever {@code open} holds. */
-  synchronized void start(ThreadFactory workers, BooleanSupplier open) {
+  /**
+   * Reconciles whenever {@code open} holds. Only periodic passes, which must see an outage, go on
+   * {@code inDoubt}.
+   */
+  synchronized void start(ThreadFactory workers, BooleanSupplier open, BooleanSupplier inDoubt) {
     if (started) {
       return;
     }
@@ -170,7 +173,13 @@ final class TermLoops implements Loops, StatusPacing, AutoCloseable {
           }
           return mayReconcile;
         };
-    loops.forEach(loop -> loop.start(periodic.contains(loop) ? punctual : workers, noted));
+    for (ReconcileLoop<?> loop : loops) {
+      if (periodic.contains(loop)) {
+        loop.start(punctual, noted);
+      } else {
+        loop.start(workers, () -> noted.getAsBoolean() && !inDoubt.getAsBoolean());
+      }
+    }
   }
 
   @Override

@@ -30,6 +30,16 @@ public final class CacheHold<T> implements AutoCloseable {
     return true;
   }
 
+  /** Whether the server has been out of reach, and has yet to confirm what this holds. */
+  public boolean isInDoubt() {
+    for (Reflector reflector : reflectors) {
+      if (reflector.isInDoubt()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public Optional<Trouble> trouble() {
     for (Reflector reflector : reflectors) {
       Optional<Trouble> trouble = reflector.state().trouble();

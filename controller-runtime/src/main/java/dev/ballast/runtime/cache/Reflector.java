@@ -58,6 +58,7 @@ final class Reflector implements AutoCloseable {
   private final Store store;
   private final Timeline timeline;
   private final StallDetector stalls = new StallDetector(System.nanoTime());
+  private final Doubt doubt = new Doubt();
   private final ReflectorState state;
   private final Backfill backfill;
   private volatile long formsChanged = System.nanoTime();
@@ -117,6 +118,10 @@ final class Reflector implements AutoCloseable {
     return stalls;
   }
 
+  boolean isInDoubt() {
+    return doubt.isHeld();
+  }
+
   ReflectorState state() {
     return state;
   }
@@ -124,6 +129,9 @@ final class Reflector implements AutoCloseable {
   /** Reopens a watch that has gone silent, and fills in late forms. */
   void check(long now) {
     state.check(now);
+    if (doubt.lapses(now)) {
+      listener.usable();
+    }
     backfill.startIfNeeded();
     if (!state.isWatching()) {
       return;
@@ -204,6 +212,9 @@ final class Reflector implements AutoCloseable {
     timeline.listed(entries, Versions.parse(resumeFrom));
     stalls.heard(System.nanoTime());
     state.listed(step);
+    if (doubt.end()) {
+      listener.usable();
+    }
   }
 
   private void add(Payload item, Format format, Map<Key, Entry> entries) {
@@ -250,6 +261,10 @@ final class Reflector implements AutoCloseable {
   }
 
   private void recover(ReflectorState.Step step, ApiException failure) {
+    // One broken watch says nothing about the server. The request that follows it does.
+    if (failure.code() == 0 && (serverWasAway || step.isList())) {
+      doubt.unreachable(System.nanoTime());
+    }
     serverWasAway |= failure.code() == 0 || failure.code() > 500;
     // 410: our version has expired. 504: the server's is older, so etcd was restored.
     if (!step.isList()
@@ -257,6 +272,7 @@ final class Reflector implements AutoCloseable {
             || failure.code() == 504
             || failure.isNotFound()
             || (failure.code() == 500 && ++watchErrors >= WATCH_ERRORS_BEFORE_LIST))) {
+      doubt.watchRefused(System.nanoTime());
       state.listAgain();
     }
     if (failure.code() != 410) {
@@ -299,6 +315,7 @@ final class Reflector implements AutoCloseable {
 
     @Override
     public void opened() {
+      doubt.watchOpened(System.nanoTime());
       state.watching();
     }
 

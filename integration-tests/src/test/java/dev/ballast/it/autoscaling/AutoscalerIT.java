@@ -188,7 +188,10 @@ class AutoscalerIT {
     running("web", 3);
     cluster.create(autoscaler("web"));
     awaitCondition("web", "ValidMetricFound", "");
-    Fault lists = cluster.network().refuse(500, it -> it.is("list", "pods"));
+    Fault lists =
+        cluster
+            .network()
+            .refuse(500, it -> it.is("list", "pods") && it.uri().getPath().startsWith("/api/"));
     await()
         .until(() -> {
           cluster.network().expireWatches("pods");

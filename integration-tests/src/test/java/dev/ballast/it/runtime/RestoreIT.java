@@ -6,10 +6,12 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.ballast.api.object.Kinds;
 import dev.ballast.api.object.Pod;
+import dev.ballast.replicaset.ReplicaSetModule;
 import dev.ballast.testkit.Fault;
 import dev.ballast.testkit.Manifest;
 import dev.ballast.testkit.TestCluster;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -44,6 +46,32 @@ class RestoreIT {
     cluster.create(Manifest.pod("new", "app"));
     awaitCached(probe, "kept", "new");
     await().until(() -> probe.term().caches().of(Kinds.POD).all().stream().anyMatch(Pod::ready));
+  }
+
+  @Test
+  void noPodIsMadeForOneThatTheRestoreHasBroughtBack() {
+    assumeFalse(cluster.local().isAttached());
+    cluster.run(new ReplicaSetModule());
+    cluster.create(Manifest.replicaSet("web", 1));
+    cluster.awaitRollout(Kinds.REPLICA_SET, "web");
+    String first = cluster.list(Kinds.POD).getFirst().metadata().name();
+    Path backup = cluster.local().backUp();
+    Fault creates = cluster.network().refuse(500, it -> it.is("create", "pods"));
+    cluster.delete(Kinds.POD, first);
+    await().until(() -> creates.hits() > 0);
+
+    Fault outage = cluster.network().outage();
+    cluster.local().restore(backup, true);
+    await().ignoreExceptions().until(() -> cluster.list(Kinds.POD).size() == 1);
+    creates.end();
+    // The server takes writes well before the pods are listed again.
+    cluster.network().delay(Duration.ofSeconds(3), it -> it.is("list", "pods"));
+    cluster.network().forget();
+    outage.end();
+
+    cluster.set(Kinds.REPLICA_SET, "web", "spec.minReadySeconds", 1);
+    cluster.await(Kinds.REPLICA_SET, "web", it -> it.getStatus().getObservedGeneration() == 2);
+    assertThat(cluster.network().writes()).noneMatch(it -> it.is("create", "pods"));
   }
 
   private static void awaitCached(Probe probe, String... names) {

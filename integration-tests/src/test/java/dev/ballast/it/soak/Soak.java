@@ -32,6 +32,9 @@ final class Soak {
   /** Longer than a paced status may wait, so that no write can still be due. */
   private static final Duration QUIET = Duration.ofMillis(5500);
 
+  /** For two minutes a budget leaves out an evicted pod that a restore has brought back. */
+  private static final Duration SETTLING = Duration.ofSeconds(140);
+
   private final TestCluster cluster;
   private final long seed;
   private final RandomGenerator random;
@@ -59,6 +62,7 @@ final class Soak {
     } catch (AssertionError | RuntimeException e) {
       String finding = String.valueOf(e.getMessage()).strip().lines().findFirst().orElse("");
       tally.violations.add("seed " + seed + ": " + finding);
+      System.out.printf("seed %d: %s%n", seed, finding);
       throw new AssertionError(
           """
           seed %d failed. Repeat it with `make soak SEED=%d`.
@@ -156,6 +160,7 @@ final class Soak {
 
   private void awaitThat(ThrowingRunnable check) {
     await()
+        .atMost(SETTLING)
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(250))
         .failFast(binary::requireAlive)

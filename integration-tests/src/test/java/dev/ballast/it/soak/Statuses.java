@@ -27,7 +27,10 @@ final class Statuses {
         .forEach(set -> checkCounts(set, pod -> isOwner(set, pod)));
     for (Document deployment : list("/apis/apps/v1", "deployments")) {
       checkRollout(deployment);
-      assertThat(sets.stream().filter(set -> isOwner(deployment, set)).map(Statuses::imageOf))
+      assertThat(
+              sets.stream()
+                  .filter(set -> isOwner(deployment, set) && !isStocks(set))
+                  .map(Statuses::imageOf))
           .as("the images of the ReplicaSets of %s", deployment.name())
           .doesNotHaveDuplicates();
     }
@@ -55,6 +58,25 @@ final class Statuses {
         .filter(set -> set.text("metadata", "labels", "app").equals(deployment))
         .mapToInt(set -> Math.min(set.number("spec", "replicas"), ready(set)))
         .sum();
+  }
+
+  /**
+   * The pods that a Deployment has, or gets if its ReplicaSets get the sizes that they have now.
+   */
+  int aliveOrWanted(String deployment) {
+    return list("/apis/apps/v1", "replicasets").stream()
+        .filter(set -> set.text("metadata", "labels", "app").equals(deployment))
+        .mapToInt(
+            set -> Math.max(set.number("spec", "replicas"), (int) count(pod -> isOwner(set, pod))))
+        .sum();
+  }
+
+  /** The stock manager makes a second ReplicaSet for a template that a webhook has changed. */
+  private static boolean isStocks(Document set) {
+    return set.list("metadata", "managedFields").stream()
+        .anyMatch(it ->
+            it.text("manager").equals("kube-controller-manager")
+                && it.has("fieldsV1", "f:spec", "f:selector"));
   }
 
   private int ready(Document set) {

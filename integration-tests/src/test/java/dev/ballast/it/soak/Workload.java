@@ -42,6 +42,7 @@ final class Workload {
   private boolean starting = true;
   private boolean restored;
   private int inheritedFloor = Integer.MAX_VALUE;
+  private int inheritedCeiling;
 
   Workload(TestCluster cluster, Manifest manifest, Bounds bounds) {
     this.cluster = cluster;
@@ -125,17 +126,19 @@ final class Workload {
     restored = true;
   }
 
-  /** The stock manager sizes ReplicaSets by statuses that may be late, so it keeps no floor. */
+  /** The stock manager sizes ReplicaSets by statuses that may be late, so it keeps no bound. */
   void handToStock() {
     if (kind.type().equals(Kinds.DEPLOYMENT.type())) {
       inheritedFloor = 0;
+      inheritedCeiling = Integer.MAX_VALUE;
     }
   }
 
-  /** Ballast must carry out the sizes that it finds, and may go no lower than they or the floor. */
+  /** Ballast must carry out the sizes that it finds, and may stray no further than they do. */
   void takeBack(Statuses left) {
     if (kind.type().equals(Kinds.DEPLOYMENT.type())) {
       inheritedFloor = left.readyAndWanted(name);
+      inheritedCeiling = left.aliveOrWanted(name);
       pods.reset();
     }
   }
@@ -150,7 +153,8 @@ final class Workload {
     }
     assertThat(pods.mostAlive())
         .as("the most pods of %s at once", this)
-        .isLessThanOrEqualTo(largest + bounds.surge() + createsInFlight);
+        .isLessThanOrEqualTo(
+            Math.max(largest + bounds.surge() + createsInFlight, inheritedCeiling));
     if (bounds.recreate()) {
       assertThat(pods.mostImages())
           .as("versions of %s at once", this)
@@ -178,6 +182,7 @@ final class Workload {
     starting = false;
     restored = false;
     inheritedFloor = Integer.MAX_VALUE;
+    inheritedCeiling = 0;
     pods.reset();
   }
 
