@@ -195,7 +195,7 @@ class AutoscalerIT {
     await()
         .until(() -> {
           cluster.network().expireWatches("pods");
-          return lists.hits() > 0;
+          return cluster.events("web").stream().anyMatch(it -> it.contains("FailedListPods"));
         });
 
     readings.cpu("1m");
