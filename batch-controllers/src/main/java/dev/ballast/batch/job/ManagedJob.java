@@ -65,10 +65,18 @@ record ManagedJob(Job model, Metadata metadata) {
     return Conditions.isTrue(status().getConditionsList(), JobConditions.SUSPENDED);
   }
 
-  /** The start that the status has, unless a suspension has outdated it. */
+  /**
+   * The start that the status has, unless a suspension has outdated it. Where the server keeps the
+   * old {@code startTime} of a resumed Job, the condition has the new one.
+   */
   Optional<Instant> recordedStart() {
-    return status().hasStartTime() && !wasSuspended()
-        ? Optional.of(Timestamps.read(status().getStartTime()))
-        : Optional.empty();
+    if (!status().hasStartTime() || wasSuspended()) {
+      return Optional.empty();
+    }
+    Instant start = Timestamps.read(status().getStartTime());
+    return Conditions.find(status().getConditionsList(), JobConditions.SUSPENDED)
+        .map(resumed -> Timestamps.read(resumed.getLastTransitionTime()))
+        .filter(start::isBefore)
+        .or(() -> Optional.of(start));
   }
 }

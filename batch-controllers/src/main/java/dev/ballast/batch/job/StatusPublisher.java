@@ -58,6 +58,13 @@ final class StatusPublisher {
       return writer.updateStatus(
           Kinds.JOB, job.model(), job.model().toBuilder().setStatus(next).build(), pace);
     } catch (ApiException e) {
+      // Some patch releases of 1.32 to 1.34 do not let a resumed Job's startTime change.
+      if (e.code() == 422
+          && e.getMessage().contains("status.startTime")
+          && job.status().hasStartTime()
+          && !job.status().getStartTime().equals(next.getStartTime())) {
+        return write(job, next.toBuilder().setStartTime(job.status().getStartTime()).build(), pace);
+      }
       if (SlowStart.isFailure(e) && !e.isNotFound()) {
         events.warning(Kinds.JOB, job.model(), "FailedStatusUpdate", e.getMessage());
       }
