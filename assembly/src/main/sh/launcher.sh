@@ -69,7 +69,7 @@ set -f
 exec "$java" \
   -XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:TieredStopAtLevel=1 \
   -Xms32m -XX:NewSize=16m -XX:NewRatio=6 \
-  -XX:MaxRAMPercentage=70 -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 \
+  -XX:MaxRAMPercentage=70 -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=30 -XX:-ShrinkHeapInSteps \
   -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData $pages \
   -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:ArchiveRelocationMode=0 \
   -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off,pagesize=off:stderr' \

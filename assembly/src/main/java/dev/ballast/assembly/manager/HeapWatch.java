@@ -9,8 +9,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Ends a manager whose heap is too small. While each collection frees a little, the JVM never runs
- * out of memory, and such a leader would keep its Lease and do no work.
+ * Keeps the heap near the size that it needs, and ends a manager whose heap is too small. While
+ * each collection frees a little, the JVM never runs out of memory, and such a leader would keep
+ * its Lease and do no work.
  */
 final class HeapWatch {
   private static final Logger LOG = LoggerFactory.getLogger("Ballast");
@@ -30,7 +31,12 @@ final class HeapWatch {
   static void runUntil(StopSignal stop) {
     Runtime java = Runtime.getRuntime();
     List<Reading> readings = new ArrayList<>();
+    var growth = new HeapGrowth();
     while (!stop.await(PERIOD)) {
+      if (growth.isDueAt(java.totalMemory())) {
+        System.gc();
+        growth.collectedTo(java.totalMemory());
+      }
       // Asking the collector loads JMX, which a healthy manager does without.
       if (java.totalMemory() - java.freeMemory() < NEARLY_FULL * java.maxMemory()) {
         readings.clear();
