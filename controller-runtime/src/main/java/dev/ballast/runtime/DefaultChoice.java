@@ -37,6 +37,10 @@ final class DefaultChoice {
             named || controller.offByDefault().isEmpty() ? Answer.ON : Answer.UNKNOWN);
   }
 
+  boolean isUnknown() {
+    return answer.get() == Answer.UNKNOWN;
+  }
+
   boolean isOn() {
     return answer.get() == Answer.ON;
   }

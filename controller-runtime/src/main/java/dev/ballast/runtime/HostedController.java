@@ -282,7 +282,7 @@ public final class HostedController implements AutoCloseable {
 
   /** Does what is due. The host calls it a few times a second. */
   void tick() {
-    if (started && isUsable()) {
+    if (started && choice.isUnknown() && isUsable()) {
       choice.decide();
     }
     term().ifPresent(current -> current.events().send(false));

@@ -29,6 +29,7 @@ public final class TwoWriters implements AutoCloseable {
   private final StockLease stockLease;
   private final Map<HostedController, RivalGuard> guards = new ConcurrentHashMap<>();
   private final Thread thread = Thread.ofVirtual().name("two-writers").unstarted(this::run);
+  private List<HostedController> followed = List.of();
   private volatile boolean closed;
   private boolean guarding;
   private boolean reporting;
@@ -110,6 +111,9 @@ public final class TwoWriters implements AutoCloseable {
 
   // Modules come and go while the process runs.
   private void follow(List<HostedController> controllers) throws IOException {
+    if (controllers.equals(followed)) {
+      return;
+    }
     guards.forEach((known, guard) -> {
       if (!controllers.contains(known) && guards.remove(known, guard)) {
         guard.close();
@@ -124,5 +128,6 @@ public final class TwoWriters implements AutoCloseable {
             new RivalGuard(host, controller, new Rivalry(serverTime, System.nanoTime())));
       }
     }
+    followed = controllers;
   }
 }

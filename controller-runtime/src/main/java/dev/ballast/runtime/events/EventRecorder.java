@@ -48,7 +48,7 @@ public final class EventRecorder implements Events {
 
   /** Starts sending the events that are due, or all. Namespaces do not wait for each other. */
   public void send(boolean all) {
-    if (onTheirWay.get() < MOST_ON_THEIR_WAY) {
+    if (!outbox.isEmpty() && onTheirWay.get() < MOST_ON_THEIR_WAY) {
       outbox.take(System.nanoTime(), all).stream()
           .collect(Collectors.groupingBy(letter -> letter.note().key().namespace()))
           .values()
