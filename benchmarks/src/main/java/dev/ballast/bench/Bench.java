@@ -33,13 +33,13 @@ public final class Bench implements Callable<Integer> {
       description = "The size of the one workload named. Several give a run each.")
   List<Integer> sizes = new ArrayList<>();
 
-  @Option(names = "--full", description = "Use the full sizes, which take much longer.")
+  @Option(names = "--full", description = "Use the full sizes, which take hours.")
   boolean full;
 
   @Option(
       names = "--against",
       split = ",",
-      description = "stock, tuned or both, in place of each workload's own rivals.")
+      description = "Any of ${COMPLETION-CANDIDATES}, in place of each workload's own rivals.")
   List<Rival> rivals = new ArrayList<>();
 
   @Option(names = "--binary", description = "The Ballast binary: ${DEFAULT-VALUE}.")
@@ -80,7 +80,7 @@ public final class Bench implements Callable<Integer> {
     var ballast = Subject.ballast(binary);
     for (Workload workload : workloads.isEmpty() ? List.of(Workload.values()) : workloads) {
       Plan plan = workload.plan();
-      List<Integer> chosen = !sizes.isEmpty() ? sizes : full ? plan.fullSizes() : plan.quickSizes();
+      List<Integer> chosen = !sizes.isEmpty() ? sizes : full ? plan.fullSizes() : plan.usualSizes();
       if (plan.rivals().isEmpty()) {
         runAlone(workload, ballast, chosen);
       } else {
@@ -108,7 +108,8 @@ public final class Bench implements Callable<Integer> {
     List<Column> columns =
         Stream.concat(
                 Stream.of(ballast),
-                (rivals.isEmpty() ? plan.rivals() : rivals).stream().map(Rival::subject))
+                (rivals.isEmpty() ? plan.rivals() : rivals)
+                    .stream().map(rival -> rival.subjectBeside(ballast)))
             .map(subject -> run(workload, subject.name(), subject, size))
             .toList();
     publish(

@@ -11,6 +11,8 @@ import java.util.List;
  */
 final class Growth {
   private static final int CHANGES = 400;
+  private static final int LONG_RUN_ROUNDS = 15;
+  private static final int APPS_A_NAMESPACE = 30;
 
   /** The same number of Deployments changes at every size, so that equally many changes fold. */
   private static final int CHANGING_APPS = 100;
@@ -18,15 +20,20 @@ final class Growth {
   private Growth() {}
 
   static List<Figure> spread(Subject subject, int pods) throws IOException {
-    return measure(subject, pods, 30);
+    return measure(subject, pods, APPS_A_NAMESPACE, 1);
+  }
+
+  /** Changes go on until the JVM has compiled what it will, and the last are measured. */
+  static List<Figure> longRun(Subject subject, int pods) throws IOException {
+    return measure(subject, pods, APPS_A_NAMESPACE, LONG_RUN_ROUNDS);
   }
 
   static List<Figure> together(Subject subject, int pods) throws IOException {
-    return measure(subject, pods, Integer.MAX_VALUE);
+    return measure(subject, pods, Integer.MAX_VALUE, 1);
   }
 
-  private static List<Figure> measure(Subject subject, int pods, int appsPerNamespace)
-      throws IOException {
+  private static List<Figure> measure(
+      Subject subject, int pods, int appsPerNamespace, int warmUpRounds) throws IOException {
     int apps = Math.ceilDiv(pods, Specimen.REPLICAS);
     try (var stage = new Stage();
         var server =
@@ -39,7 +46,9 @@ final class Growth {
       running.await("every pod is listed", server::isWatched);
       double startCpu = running.cpuOnceIdle();
       int startWrites = server.writes();
-      churn(server, apps);
+      for (int round = 0; round < warmUpRounds; round++) {
+        churn(server, apps);
+      }
       double before = running.cpuOnceIdle();
       int writesBefore = server.writes();
       churn(server, apps);

@@ -12,7 +12,7 @@ import java.util.List;
  */
 record Plan(
     Measurement measurement,
-    List<Integer> quickSizes,
+    List<Integer> usualSizes,
     List<Integer> fullSizes,
     List<Rival> rivals,
     String description) {

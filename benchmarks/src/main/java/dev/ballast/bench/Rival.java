@@ -1,34 +1,28 @@
 package dev.ballast.bench;
 
-import dev.ballast.cluster.Programs;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 
-/** The real kube-controller-manager. */
+/** What Ballast is compared with: kube-controller-manager, or itself under other JVM flags. */
 enum Rival {
-  /** With its defaults. */
+  /** kube-controller-manager with its defaults. */
   STOCK,
-  /** With its request limits lifted, and 50 workers. */
-  TUNED;
+  /** The same with its request limits lifted, and 50 workers. */
+  TUNED,
+  /** Ballast with the JVM's optimising compiler. */
+  OPTIMISING,
+  /** Ballast without its start-up cache. */
+  UNCACHED,
+  /** Ballast without compact object headers, and so without the cache that was made with them. */
+  UNCOMPACTED;
 
-  Subject subject() {
-    var command = new ArrayList<>(List.of(Programs.find("kube-controller-manager").toString()));
-    if (this == TUNED) {
-      command.addAll(List.of("--kube-api-qps=5000", "--kube-api-burst=5000"));
-      for (String controller :
-          List.of(
-              "deployment",
-              "replicaset",
-              "horizontal-pod-autoscaler",
-              "job",
-              "gc",
-              "namespace",
-              "endpoint",
-              "service-endpoint")) {
-        command.add("--concurrent-" + controller + "-syncs=50");
-      }
-    }
-    return new Subject(name().toLowerCase(Locale.ROOT), command);
+  Subject subjectBeside(Subject ballast) {
+    Subject variant = ballast.named(name().toLowerCase(Locale.ROOT));
+    return switch (this) {
+      case STOCK -> Subject.stock();
+      case TUNED -> Subject.tuned();
+      case OPTIMISING -> variant.withJavaOptions("-XX:TieredStopAtLevel=4");
+      case UNCACHED -> variant.withJavaOptions("-XX:AOTMode=off");
+      case UNCOMPACTED -> variant.withJavaOptions("-XX:AOTMode=off -XX:-UseCompactObjectHeaders");
+    };
   }
 }

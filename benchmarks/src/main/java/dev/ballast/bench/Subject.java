@@ -1,28 +1,53 @@
 package dev.ballast.bench;
 
 import dev.ballast.cluster.LocalCluster;
+import dev.ballast.cluster.Programs;
 import dev.ballast.cluster.TetheredProcess;
 import dev.ballast.cluster.User;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** A controller-manager to be measured. */
-record Subject(String name, List<String> command) {
+record Subject(String name, List<String> command, String javaOptions) {
   static final String WORKLOAD_CONTROLLERS =
       "deployment,replicaset,replicationcontroller,disruption,horizontalpodautoscaling";
 
+  private static final String JAVA_OPTIONS = "BALLAST_JAVA_OPTS";
+
   static Subject ballast(Path binary) {
-    return new Subject("Ballast", List.of(binary.toAbsolutePath().toString()));
+    return new Subject("Ballast", List.of(binary.toAbsolutePath().toString()), "");
   }
 
-  /** Ballast with these JVM flags. Those of the caller's environment follow, and so win. */
-  Subject withJavaOptions(String options) {
-    String variable = "BALLAST_JAVA_OPTS";
-    String setting = variable + "=" + options + " " + System.getenv().getOrDefault(variable, "");
-    return new Subject(name, Stream.concat(Stream.of("env", setting), command.stream()).toList());
+  static Subject stock() {
+    return new Subject("stock", List.of(Programs.find("kube-controller-manager").toString()), "");
+  }
+
+  static Subject tuned() {
+    var command = new ArrayList<>(stock().command());
+    command.addAll(List.of("--kube-api-qps=5000", "--kube-api-burst=5000"));
+    Stream.of(
+            "deployment",
+            "replicaset",
+            "horizontal-pod-autoscaler",
+            "job",
+            "gc",
+            "namespace",
+            "endpoint",
+            "service-endpoint")
+        .forEach(controller -> command.add("--concurrent-" + controller + "-syncs=50"));
+    return new Subject("tuned", command, "");
+  }
+
+  Subject named(String other) {
+    return new Subject(other, command, javaOptions);
+  }
+
+  Subject withJavaOptions(String more) {
+    return new Subject(name, command, javaOptions + " " + more);
   }
 
   /** Starts it with every default controller. The benchmarks' nodes send no heartbeat. */
@@ -48,7 +73,11 @@ record Subject(String name, List<String> command) {
             "--secure-port=0");
     Stream.concat(defaults, Stream.of(flags))
         .forEach(flag -> byName.put(flag.substring(0, flag.indexOf('=')), flag));
-    List<String> line = Stream.concat(command.stream(), byName.values().stream()).toList();
+    // The JVM flags of the caller's environment come last, and so win.
+    String options = javaOptions + " " + System.getenv().getOrDefault(JAVA_OPTIONS, "");
+    List<String> line = new ArrayList<>(List.of("env", JAVA_OPTIONS + "=" + options));
+    line.addAll(command);
+    line.addAll(byName.values());
     return new Running(name, TetheredProcess.start(line, cluster.home().resolve(name + ".log")));
   }
 }

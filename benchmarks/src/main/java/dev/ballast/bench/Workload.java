@@ -1,12 +1,15 @@
 package dev.ballast.bench;
 
+import static dev.ballast.bench.Rival.OPTIMISING;
 import static dev.ballast.bench.Rival.STOCK;
 import static dev.ballast.bench.Rival.TUNED;
+import static dev.ballast.bench.Rival.UNCACHED;
+import static dev.ballast.bench.Rival.UNCOMPACTED;
 
 import java.util.List;
 import java.util.Locale;
 
-/** What can be measured. The quick sizes keep a run of them all near ten minutes on two cores. */
+/** What can be measured. The usual sizes keep a run of them all within an hour on two cores. */
 enum Workload {
   WHOLE,
   ROLLOUT,
@@ -25,6 +28,8 @@ enum Workload {
   FAILURES,
   GROWTH,
   GROWTH_ONE_NAMESPACE,
+  COMPILERS,
+  START_UP,
   DAEMONSETS,
   EXPLAIN,
   CHURN,
@@ -36,7 +41,7 @@ enum Workload {
       case WHOLE ->
           compared(
               Whole::measure,
-              10,
+              200,
               200,
               List.of(STOCK),
               "A cold start of every controller, on %,d settled applications of 50 pods, as Helm"
@@ -44,7 +49,7 @@ enum Workload {
       case SLOW_ROLLOUT ->
           compared(
               Rollout::slow,
-              10,
+              50,
               100,
               List.of(TUNED),
               "%,d Deployments of 10 pods change image at once, and each new pod takes 10 s to"
@@ -52,21 +57,21 @@ enum Workload {
       case ROLLOUT ->
           compared(
               Rollout::instant,
-              10,
+              50,
               100,
-              List.of(STOCK, TUNED),
+              List.of(TUNED),
               "%,d Deployments of 10 pods, each with a budget, change image at once.");
       case TAKEOVER ->
           compared(
               Handovers::takeover,
-              20,
+              100,
               400,
               List.of(STOCK),
               "A cold start on %,d settled Deployments of 50 pods.");
       case AUTOSCALE ->
           compared(
               Autoscale::measure,
-              100,
+              500,
               1000,
               List.of(TUNED),
               "Load doubles under %,d autoscalers, whose metrics take 250 ms a query.");
@@ -80,14 +85,14 @@ enum Workload {
       case JOBS ->
           compared(
               Jobs::measure,
-              50,
+              200,
               500,
               List.of(TUNED),
               "%,d Jobs of one pod, and an Indexed Job of as many. Each pod runs for a second.");
       case ENDPOINTS ->
           compared(
               EndpointDelays::measure,
-              40,
+              100,
               200,
               List.of(STOCK, TUNED),
               "%,d Services of 5 pods, and one of them all. Half the pods stop being ready, 50 a"
@@ -102,7 +107,7 @@ enum Workload {
       case DELETE_DEPLOYMENTS ->
           compared(
               Deletions::deployments,
-              5,
+              10,
               100,
               List.of(STOCK),
               "%,d Deployments of 50 pods are deleted at once.");
@@ -116,7 +121,7 @@ enum Workload {
       case BIND_CLAIMS ->
           compared(
               Bindings::binding,
-              100,
+              200,
               500,
               List.of(TUNED),
               "%,d claims are created at once, and bind to as many Available volumes.");
@@ -137,14 +142,14 @@ enum Workload {
       case FAILURES ->
           compared(
               Failures::replay,
-              15,
+              30,
               120,
               List.of(STOCK),
               "Five failures are replayed. Each wait ends after %,d s.");
       case GROWTH ->
           new Plan(
               Growth::spread,
-              List.of(1_500, 15_000),
+              pods,
               pods,
               List.of(),
               "Ballast by number of pods, with 450 in each namespace.");
@@ -155,6 +160,21 @@ enum Workload {
               pods,
               List.of(),
               "Ballast by number of pods, all in one namespace.");
+      case COMPILERS ->
+          compared(
+              Growth::longRun,
+              45_000,
+              150_000,
+              List.of(OPTIMISING),
+              "The JVM's two compilers, on %,d pods of which 50 change each second for two"
+                  + " minutes.");
+      case START_UP ->
+          compared(
+              Growth::spread,
+              15_000,
+              150_000,
+              List.of(UNCACHED, UNCOMPACTED),
+              "The start-up cache and compact object headers, on %,d pods.");
       case DAEMONSETS ->
           new Plan(
               Daemons::measure,
@@ -165,14 +185,14 @@ enum Workload {
       case EXPLAIN ->
           new Plan(
               Explains::measure,
-              List.of(1_000),
+              List.of(2_000),
               List.of(20_000),
               List.of(),
               "The triage of a cluster, by number of pods.");
       case CHURN ->
           new Plan(
               Churn::measure,
-              List.of(1),
+              List.of(2),
               List.of(60),
               List.of(),
               "Ballast's live heap while namespaces and nodes come and go, by minutes.");
@@ -187,8 +207,8 @@ enum Workload {
   }
 
   private static Plan compared(
-      Plan.Measurement measurement, int quick, int full, List<Rival> rivals, String description) {
-    return new Plan(measurement, List.of(quick), List.of(full), rivals, description);
+      Plan.Measurement measurement, int usual, int full, List<Rival> rivals, String description) {
+    return new Plan(measurement, List.of(usual), List.of(full), rivals, description);
   }
 
   @Override
