@@ -22,8 +22,11 @@ build:
 	@$(JDK) && scripts/train assembly/target/ballast
 	@echo "Built assembly/target/ballast"
 
+# The integration tests run the binary as it ships, with its start-up cache.
 test: lint
-	@$(MAVEN) -T2 install
+	@$(MAVEN) -T2 install -pl '!integration-tests'
+	@$(JDK) && scripts/train assembly/target/ballast
+	@$(MAVEN) verify -pl integration-tests
 	@$(JDK) && scripts/check-archetype
 
 demo: build
