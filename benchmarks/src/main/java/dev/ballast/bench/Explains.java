@@ -50,7 +50,7 @@ final class Explains {
   /** With no nodes every pod stays Pending, so each one has to be diagnosed. */
   private static void populate(LocalCluster cluster, int deployments) {
     Stage.each(Stage.NAMESPACES, n -> cluster.createNamespace(Stage.namespace(n)));
-    try (Running stock = Subject.tuned().start(cluster)) {
+    try (Running stock = Subject.stock().unthrottled().start(cluster)) {
       for (int n = 0; n < deployments; n++) {
         cluster
             .api()

@@ -16,13 +16,15 @@ enum Rival {
   UNCOMPACTED;
 
   Subject subjectBeside(Subject ballast) {
-    Subject variant = ballast.named(name().toLowerCase(Locale.ROOT));
-    return switch (this) {
-      case STOCK -> Subject.stock();
-      case TUNED -> Subject.tuned();
-      case OPTIMISING -> variant.withJavaOptions("-XX:TieredStopAtLevel=4");
-      case UNCACHED -> variant.withJavaOptions("-XX:AOTMode=off");
-      case UNCOMPACTED -> variant.withJavaOptions("-XX:AOTMode=off -XX:-UseCompactObjectHeaders");
-    };
+    Subject subject =
+        switch (this) {
+          case STOCK -> Subject.stock();
+          case TUNED -> Subject.stock().unthrottled();
+          case OPTIMISING -> ballast.withJavaOptions("-XX:TieredStopAtLevel=4");
+          case UNCACHED -> ballast.withJavaOptions("-XX:AOTMode=off");
+          case UNCOMPACTED ->
+              ballast.withJavaOptions("-XX:AOTMode=off -XX:-UseCompactObjectHeaders");
+        };
+    return subject.named(name().toLowerCase(Locale.ROOT));
   }
 }

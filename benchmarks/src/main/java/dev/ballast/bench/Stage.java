@@ -96,7 +96,7 @@ final class Stage implements AutoCloseable {
 
   /** Leaves settled Deployments behind, as the stock manager writes them. */
   void populate(int count, IntFunction<Manifest> deployment) {
-    try (Running stock = Subject.tuned().start(cluster)) {
+    try (Running stock = Subject.stock().unthrottled().start(cluster)) {
       each(count, n -> create(n, deployment.apply(n)));
       awaitRollouts(stock, count, 1);
       Waiting.pause(Duration.ofSeconds(1));

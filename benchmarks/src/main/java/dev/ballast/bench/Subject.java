@@ -16,6 +16,7 @@ record Subject(String name, List<String> command, String javaOptions) {
   static final String WORKLOAD_CONTROLLERS =
       "deployment,replicaset,replicationcontroller,disruption,horizontalpodautoscaling";
 
+  private static final String STOCK = "kube-controller-manager";
   private static final String JAVA_OPTIONS = "BALLAST_JAVA_OPTS";
 
   static Subject ballast(Path binary) {
@@ -23,12 +24,13 @@ record Subject(String name, List<String> command, String javaOptions) {
   }
 
   static Subject stock() {
-    return new Subject("stock", List.of(Programs.find("kube-controller-manager").toString()), "");
+    return new Subject(STOCK, List.of(Programs.find(STOCK).toString()), "");
   }
 
-  static Subject tuned() {
-    var command = new ArrayList<>(stock().command());
-    command.addAll(List.of("--kube-api-qps=5000", "--kube-api-burst=5000"));
+  /** Lifts its request limits, and gives each controller 50 workers. */
+  Subject unthrottled() {
+    var line = new ArrayList<>(command);
+    line.addAll(List.of("--kube-api-qps=5000", "--kube-api-burst=5000"));
     Stream.of(
             "deployment",
             "replicaset",
@@ -38,8 +40,8 @@ record Subject(String name, List<String> command, String javaOptions) {
             "namespace",
             "endpoint",
             "service-endpoint")
-        .forEach(controller -> command.add("--concurrent-" + controller + "-syncs=50"));
-    return new Subject("tuned", command, "");
+        .forEach(controller -> line.add("--concurrent-" + controller + "-syncs=50"));
+    return new Subject(name, line, javaOptions);
   }
 
   Subject named(String other) {

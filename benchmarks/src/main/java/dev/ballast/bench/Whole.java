@@ -52,7 +52,7 @@ final class Whole {
     while (stage.nodes.names().size() < NODES) {
       stage.nodes.add(Map.of());
     }
-    try (Running stock = Subject.tuned().startWhole(stage.cluster)) {
+    try (Running stock = Subject.stock().unthrottled().startWhole(stage.cluster)) {
       Stage.each(size, n -> application(n).forEach(manifest -> stage.create(n, manifest)));
       stage.awaitRollouts(stock, size, 1);
       int writes;
