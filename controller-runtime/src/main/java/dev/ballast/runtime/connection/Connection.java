@@ -104,6 +104,7 @@ public final class Connection implements AutoCloseable {
             .socketFactory(departures)
             .addNetworkInterceptor(departures)
             .sslSocketFactory(tls.sockets(), tls.trust())
+            .connectionSpecs(CipherOrder.SPECS)
             // An HTTP/1.1 proxy needs a connection for each concurrent request.
             .connectionPool(new ConnectionPool(64, 60, TimeUnit.SECONDS))
             .pingInterval(Duration.ofSeconds(15))

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import javax.net.ssl.ExtendedSSLSession;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
@@ -43,6 +45,7 @@ public final class StubServer implements AutoCloseable {
   public final TestAuthority authority = new TestAuthority();
   public final List<Seen> seen = new CopyOnWriteArrayList<>();
   public volatile Function<Seen, Answer> answers = _ -> Answer.OK;
+  public volatile Predicate<String> allowsCipher = _ -> true;
   private final HttpsServer server;
 
   public StubServer(String certifiedName) throws IOException, GeneralSecurityException {
@@ -53,6 +56,11 @@ public final class StubServer implements AutoCloseable {
           public void configure(HttpsParameters connection) {
             var parameters = getSSLContext().getDefaultSSLParameters();
             parameters.setWantClientAuth(true);
+            parameters.setUseCipherSuitesOrder(false);
+            parameters.setCipherSuites(
+                Stream.of(parameters.getCipherSuites())
+                    .filter(allowsCipher)
+                    .toArray(String[]::new));
             connection.setSSLParameters(parameters);
           }
         });

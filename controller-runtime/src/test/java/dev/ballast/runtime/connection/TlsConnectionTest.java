@@ -11,6 +11,8 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import javax.net.ssl.SSLException;
+import okhttp3.Request;
+import okhttp3.Response;
 import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.Test;
 
@@ -81,6 +83,21 @@ class TlsConnectionTest extends ConnectionFixture {
     assertThatThrownBy(() -> open(TRUSTED, PAIR))
         .isInstanceOf(ConnectionException.class)
         .hasMessageContaining("the client certificate or its key");
+  }
+
+  @Test
+  void chaChaIsPreferredAndAServerThatAllowsOnlyAesIsStillReached() throws IOException {
+    assertThat(cipherOf(open(TRUSTED, ""))).contains("CHACHA20");
+
+    server.allowsCipher = suite -> suite.contains("AES");
+    assertThat(cipherOf(open(TRUSTED, ""))).contains("AES", "GCM");
+  }
+
+  private static String cipherOf(Connection connection) throws IOException {
+    var request = new Request.Builder().url(connection.server()).build();
+    try (Response response = connection.http().newCall(request).execute()) {
+      return response.handshake().cipherSuite().javaName();
+    }
   }
 
   // A P-256 key in PKCS#8 is its SEC1 form behind 28 bytes of header.
