@@ -66,11 +66,18 @@ public final class Conditions<C extends Message> {
 
   public static <C extends Message> Optional<C> find(List<C> conditions, String type) {
     for (C condition : conditions) {
-      if (condition.getField(fieldsOf(condition).type()).equals(type)) {
+      if (typeOf(condition).equals(type)) {
         return Optional.of(condition);
       }
     }
     return Optional.empty();
+  }
+
+  // Every pod of the cluster comes through here, and reflection is slow.
+  private static Object typeOf(Message condition) {
+    return condition instanceof PodCondition ofPod
+        ? ofPod.getType()
+        : condition.getField(fieldsOf(condition).type());
   }
 
   public Optional<C> find(String type) {

@@ -12,7 +12,6 @@ import dev.ballast.runtime.wire.Scope;
 import dev.ballast.runtime.wire.Transport;
 import dev.ballast.runtime.wire.Watching;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -197,16 +196,17 @@ final class Reflector implements AutoCloseable {
 
   private void list(ReflectorState.Step step) {
     Format format = format();
-    Map<Key, Entry> entries = new HashMap<>();
+    var items = new ListedEntries((item, metadata) -> decodeIfNew(item, metadata, format));
     timeline.listBegan();
     try {
       resumeFrom =
-          new Listing(transport, scope, format, step::started)
-              .readLarge(item -> add(item, format, entries), entries::clear);
+          new Listing(transport, scope, format, step::started).readLarge(items::add, items::clear);
     } catch (RuntimeException e) {
       timeline.listFailed();
       throw e;
     }
+    Map<Key, Entry> entries = items.all();
+    LOG.debug("Listed {} of {}", entries.size(), scope);
     watchErrors = 0;
     serverWasAway = false;
     timeline.listed(entries, Versions.parse(resumeFrom));
@@ -217,13 +217,11 @@ final class Reflector implements AutoCloseable {
     }
   }
 
-  private void add(Payload item, Format format, Map<Key, Entry> entries) {
-    Metadata metadata = item.metadata();
+  private Entry decodeIfNew(Payload item, Metadata metadata, Format format) {
     Entry known = store.get(metadata.key());
     boolean same =
         known != null && known.metadata().equals(metadata) && !known.lacksAny(store.forms());
-    Entry entry = known != null && same ? known : decode(item, metadata, format);
-    entries.put(entry.metadata().key(), entry);
+    return known != null && same ? known : decode(item, metadata, format);
   }
 
   // After etcd is restored, a watch from a version that has yet to come again just stays silent.
