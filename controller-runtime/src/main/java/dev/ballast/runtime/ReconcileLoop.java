@@ -8,6 +8,7 @@ import dev.ballast.runtime.metrics.QueueMetrics;
 import dev.ballast.runtime.metrics.QueueMetrics.Outcome;
 import dev.ballast.runtime.queue.BlockingKeyQueue;
 import dev.ballast.runtime.queue.KeyQueue.Turn;
+import dev.ballast.runtime.queue.TimeSlice;
 import dev.ballast.runtime.wire.ServerHealth;
 import dev.ballast.runtime.wire.TermCalls;
 import dev.ballast.runtime.write.Pacer;
@@ -66,20 +67,24 @@ final class ReconcileLoop<T> {
 
   /** Reconciles whenever {@code open} holds, until the queue is closed. */
   void start(ThreadFactory threads, BooleanSupplier open) {
-    threads
-        .newThread(() -> {
-          try {
-            for (var turn = queue.take(open); turn.isPresent(); turn = queue.take(open)) {
-              Turn next = turn.get();
-              Thread worker = threads.newThread(() -> work(next));
-              workers.add(worker);
-              worker.start();
-            }
-          } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-          }
-        })
-        .start();
+    threads.newThread(() -> dispatch(threads, open)).start();
+  }
+
+  private void dispatch(ThreadFactory threads, BooleanSupplier open) {
+    var slice = new TimeSlice();
+    try {
+      for (var turn = queue.take(open); turn.isPresent(); turn = queue.take(open)) {
+        Turn next = turn.get();
+        Thread worker = threads.newThread(() -> work(next));
+        workers.add(worker);
+        worker.start();
+        if (queue.depth() > 0) {
+          slice.giveWayIfSpent();
+        }
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private void work(Turn turn) {

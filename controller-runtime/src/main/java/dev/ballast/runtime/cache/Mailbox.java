@@ -1,5 +1,6 @@
 package dev.ballast.runtime.cache;
 
+import dev.ballast.runtime.queue.TimeSlice;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Objects;
@@ -82,12 +83,14 @@ final class Mailbox implements AutoCloseable {
   }
 
   private void deliver() {
+    var slice = new TimeSlice();
     for (var mail = next(); mail != null; mail = next()) {
       try {
         mail.listener().changed(mail.before(), mail.after());
       } catch (Throwable e) {
         LOG.error("A listener of {} failed", controller, e);
       }
+      slice.giveWayIfSpent();
     }
   }
 

@@ -70,6 +70,37 @@ class IsolationIT {
   }
 
   @Test
+  void endlessBacklogsOfShortReconcilesStopNoOtherController() {
+    int busy = 4 * Runtime.getRuntime().availableProcessors();
+    var turns = new AtomicInteger();
+    var done = new AtomicBoolean();
+    ControllerHost host = host();
+    try {
+      for (int n = 0; n < busy; n++) {
+        Controller<Key> endless =
+            Controller.keyed("endless-" + n)
+                .runs(term -> {
+                  IntStream.range(0, 100).forEach(key -> term.queue().add(Key.of("" + key)));
+                  return key -> {
+                    turns.incrementAndGet();
+                    if (!done.get()) {
+                      term.queue().add(key);
+                    }
+                    return Result.done();
+                  };
+                });
+        host.add(endless, true, null, ServiceRegistry.inMemory()).start();
+      }
+      host.leadAlone();
+      await().until(() -> turns.get() > 10_000);
+      add(host, "bystander", 1, () -> done.set(true)).start();
+      await().untilTrue(done);
+    } finally {
+      done.set(true);
+    }
+  }
+
+  @Test
   void aControllerThatHangsInItsWiringHoldsUpNeitherTheElectionNorTheOthersAndMayJoinLate() {
     var free = new CompletableFuture<Boolean>();
     var worked = new AtomicBoolean();
