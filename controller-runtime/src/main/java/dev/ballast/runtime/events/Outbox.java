@@ -16,6 +16,12 @@ final class Outbox {
   /** A normal event is sent once nothing has joined it for this long. */
   static final Duration LULL = Duration.ofSeconds(2);
 
+  /**
+   * While events keep coming, each that waits lengthens the lull by this. It is how long one takes
+   * to leave the stock manager's queue, at 20 requests a second.
+   */
+  static final Duration LULL_FOR_EACH = Duration.ofMillis(50);
+
   static final Duration LONGEST_WAIT = Duration.ofSeconds(15);
   static final int MESSAGE_LIMIT = 1024;
   static final int MOST_NOTES = 10_000;
@@ -34,6 +40,7 @@ final class Outbox {
   }
 
   private final Map<Note, Batch> batches = new LinkedHashMap<>();
+  private long lastAdded;
 
   /** Returns false if there is no room for the event. */
   synchronized boolean add(Note note, String text, long now) {
@@ -42,6 +49,7 @@ final class Outbox {
     }
     Batch batch = batches.computeIfAbsent(note, _ -> new Batch(now));
     batch.last = now;
+    lastAdded = now;
     String message = Text.cut(text, MESSAGE_LIMIT);
     List<String> messages = batch.messages;
     if (messages.contains(message)) {
@@ -58,19 +66,25 @@ final class Outbox {
   /** Takes the events that are due, or all of them. */
   synchronized List<Letter> take(long now, boolean all) {
     List<Letter> due = new ArrayList<>();
+    long lull = lull(now);
     for (Iterator<Map.Entry<Note, Batch>> waiting = batches.entrySet().iterator();
         waiting.hasNext(); ) {
       var entry = waiting.next();
       Batch batch = entry.getValue();
       if (all
           || entry.getKey().warning()
-          || now - batch.last >= LULL.toNanos()
+          || now - batch.last >= lull
           || now - batch.first >= LONGEST_WAIT.toNanos()) {
         batch.messages.forEach(message -> due.add(new Letter(entry.getKey(), message)));
         waiting.remove();
       }
     }
     return due;
+  }
+
+  private long lull(long now) {
+    boolean quiet = now - lastAdded >= LULL.toNanos();
+    return LULL.plus(LULL_FOR_EACH.multipliedBy(quiet ? 0 : batches.size())).toNanos();
   }
 
   synchronized boolean isEmpty() {

@@ -8,6 +8,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class OutboxTest {
   private static final long SECOND = Duration.ofSeconds(1).toNanos();
@@ -40,6 +42,36 @@ class OutboxTest {
         .asString()
         .startsWith("step 0; step 1")
         .endsWith("step " + limit);
+  }
+
+  @Test
+  void inAStormAnObjectsSlowerStepsAreJoinedTooAndAllIsSentOnceItEnds() {
+    for (int second = 0; second < 6; second++) {
+      for (int object = second % 3; object < 300; object += 3) {
+        outbox.add(note("app-" + object, false), "step " + second / 3, second * SECOND);
+      }
+      assertThat(take(second * SECOND)).isEmpty();
+    }
+
+    assertThat(take(5 * SECOND + Outbox.LULL.toNanos()))
+        .hasSize(300)
+        .containsOnly("step 0; step 1");
+  }
+
+  @ParameterizedTest(name = "beside {0} busy objects, after {1} s")
+  @CsvSource({"1, 3", "100, 8", "5000, 15"})
+  void othersEventsHoldBackALoneOneOnlyForAWhileAndAWarningNever(int others, int seconds) {
+    outbox.add(note("lone", false), "lone", 0);
+    for (int second = 0; second <= seconds; second++) {
+      long now = second * SECOND;
+      IntStream.range(0, others).forEach(n -> outbox.add(note("app-" + n, false), "step", now));
+      outbox.add(note("lone", true), "warning", now);
+
+      List<String> sent = take(now);
+
+      assertThat(sent).contains("warning");
+      assertThat(sent.contains("lone")).isEqualTo(second == seconds);
+    }
   }
 
   @Test
