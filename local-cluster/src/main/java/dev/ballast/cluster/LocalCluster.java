@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import okhttp3.CipherSuite;
 import okhttp3.ConnectionPool;
+import okhttp3.ConnectionSpec;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,13 @@ import org.jspecify.annotations.Nullable;
  * processes and its folder go when it is closed, or when the JVM ends, however it ends.
  */
 public final class LocalCluster implements AutoCloseable {
+  /** Under the JVM's quick compiler, AES is the slower by far. */
+  private static final ConnectionSpec QUICK_TLS =
+      new ConnectionSpec.Builder(ConnectionSpec.MODERN_TLS)
+          .cipherSuites(
+              CipherSuite.TLS_CHACHA20_POLY1305_SHA256, CipherSuite.TLS_AES_128_GCM_SHA256)
+          .build();
+
   private record Owned(ScratchFolder folder, ControlPlane plane) {}
 
   private static final Duration START_LIMIT = Duration.ofMinutes(3);
@@ -46,6 +55,7 @@ public final class LocalCluster implements AutoCloseable {
     http =
         new OkHttpClient.Builder()
             .sslSocketFactory(certificate.client().getSocketFactory(), certificate.trust())
+            .connectionSpecs(List.of(QUICK_TLS, ConnectionSpec.CLEARTEXT))
             .proxy(Proxy.NO_PROXY)
             .connectionPool(new ConnectionPool(32, 1, TimeUnit.MINUTES))
             .readTimeout(Duration.ZERO)

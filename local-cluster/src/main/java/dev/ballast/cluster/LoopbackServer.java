@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -33,7 +32,7 @@ public final class LoopbackServer implements AutoCloseable {
     } catch (IOException e) {
       throw new ClusterException("cannot listen on loopback", e);
     }
-    server.setHttpsConfigurator(new HttpsConfigurator(tls));
+    server.setHttpsConfigurator(new ClientsCipherOrder(tls));
     server.setExecutor(handlers);
     server.start();
   }

@@ -1,7 +1,6 @@
 package dev.ballast.assembly.training;
 
 import com.sun.net.httpserver.HttpsConfigurator;
-import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import dev.ballast.assembly.Ballast;
 import dev.ballast.assembly.command.Invocation;
@@ -16,8 +15,6 @@ import java.util.Collections;
 import java.util.concurrent.Executors;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLParameters;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
 import okio.ByteString;
@@ -40,6 +37,8 @@ public final class Training {
   public static void main(String[] arguments)
       throws IOException, InterruptedException, ClassNotFoundException {
     Ballast.prepare();
+    // The cipher that the manager and a real API server agree on.
+    System.setProperty("jdk.tls.server.cipherSuites", "TLS_CHACHA20_POLY1305_SHA256");
     var standIn = new StandIn();
     Path kubeconfig = serve(standIn);
     String[] flags = {
@@ -70,18 +69,9 @@ public final class Training {
             .addSubjectAlternativeName(LOOPBACK.getHostAddress())
             .build();
     var server = HttpsServer.create(new InetSocketAddress(LOOPBACK, 0), 0, "/", standIn);
-    SSLContext tls =
-        new HandshakeCertificates.Builder().heldCertificate(certificate).build().sslContext();
     server.setHttpsConfigurator(
-        new HttpsConfigurator(tls) {
-          @Override
-          public void configure(HttpsParameters connection) {
-            // As an API server does, it takes the cipher that the manager prefers.
-            SSLParameters parameters = tls.getDefaultSSLParameters();
-            parameters.setUseCipherSuitesOrder(false);
-            connection.setSSLParameters(parameters);
-          }
-        });
+        new HttpsConfigurator(
+            new HandshakeCertificates.Builder().heldCertificate(certificate).build().sslContext()));
     server.setExecutor(Executors.newCachedThreadPool());
     server.start();
     String kubeconfig =
