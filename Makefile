@@ -26,8 +26,7 @@ build:
 test: lint
 	@$(MAVEN) -T2 install -pl '!integration-tests'
 	@$(JDK) && scripts/train assembly/target/ballast
-	@$(MAVEN) verify -pl integration-tests
-	@$(JDK) && scripts/check-archetype
+	@$(JDK) && scripts/check-integration $(MVN)
 
 demo: build
 	@$(JDK) && assembly/target/ballast demo
