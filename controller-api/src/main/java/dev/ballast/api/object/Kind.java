@@ -83,7 +83,8 @@ public record Kind<T>(ResourceType type, Form<T> form, Selector selector) {
 
   /**
    * Keeps only a part of each object. Hold the result in a constant, since it is known by its
-   * identity. All projections of a resource share one watch.
+   * identity. All projections of a resource share one watch. The function may run on several
+   * threads at once.
    */
   public <P extends Described> Kind<P> projected(Function<T, P> projection) {
     return new Kind<>(type, new Form.Projection<>(form, projection), selector);

@@ -14,11 +14,15 @@ final class ListedEntries {
   /** More than a first page, which a large list reads only to discard. */
   static final int BATCH = 512;
 
+  /** A Secret may be a MiB of which its projection keeps nothing. */
+  static final int BATCH_BYTES = 8 << 20;
+
   private record Item(Payload payload, Metadata metadata) {}
 
   private final BiFunction<Payload, Metadata, Entry> decode;
   private final List<Item> batch = new ArrayList<>();
   private final Map<Key, Entry> entries = new HashMap<>();
+  private long batchBytes;
 
   ListedEntries(BiFunction<Payload, Metadata, Entry> decode) {
     this.decode = decode;
@@ -26,13 +30,17 @@ final class ListedEntries {
 
   void add(Payload item) {
     batch.add(new Item(item, item.metadata()));
-    if (batch.size() == BATCH) {
+    // A JSON page is held whole in any case.
+    if (item instanceof Payload.Protobuf protobuf) {
+      batchBytes += protobuf.bytes().size();
+    }
+    if (batch.size() == BATCH || batchBytes >= BATCH_BYTES) {
       decodeBatch();
     }
   }
 
   void clear() {
-    batch.clear();
+    beginBatch();
     entries.clear();
   }
 
@@ -46,6 +54,11 @@ final class ListedEntries {
         .map(item -> decode.apply(item.payload(), item.metadata()))
         .toList()
         .forEach(entry -> entries.put(entry.metadata().key(), entry));
+    beginBatch();
+  }
+
+  private void beginBatch() {
     batch.clear();
+    batchBytes = 0;
   }
 }

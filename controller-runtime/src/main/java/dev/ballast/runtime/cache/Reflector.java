@@ -197,15 +197,16 @@ final class Reflector implements AutoCloseable {
   private void list(ReflectorState.Step step) {
     Format format = format();
     var items = new ListedEntries((item, metadata) -> decodeIfNew(item, metadata, format));
+    Map<Key, Entry> entries;
     timeline.listBegan();
     try {
       resumeFrom =
           new Listing(transport, scope, format, step::started).readLarge(items::add, items::clear);
+      entries = items.all();
     } catch (RuntimeException e) {
       timeline.listFailed();
       throw e;
     }
-    Map<Key, Entry> entries = items.all();
     LOG.debug("Listed {} of {}", entries.size(), scope);
     watchErrors = 0;
     serverWasAway = false;

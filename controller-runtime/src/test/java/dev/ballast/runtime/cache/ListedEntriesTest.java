@@ -2,20 +2,29 @@ package dev.ballast.runtime.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.ByteString;
 import dev.ballast.api.object.Json;
 import dev.ballast.api.object.Key;
 import dev.ballast.runtime.wire.Payload;
+import io.kubernetes.client.proto.Meta.ObjectMeta;
+import io.kubernetes.client.proto.V1.Secret;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ListedEntriesTest {
   private static final int BATCH = ListedEntries.BATCH;
 
+  private final AtomicInteger decoded = new AtomicInteger();
   private final ListedEntries listed =
-      new ListedEntries((_, metadata) -> new Entry(metadata, List.of(), _ -> null));
+      new ListedEntries((_, metadata) -> {
+        decoded.incrementAndGet();
+        return new Entry(metadata, List.of(), _ -> null);
+      });
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1, BATCH - 1, BATCH, BATCH + 1, 3 * BATCH + 7})
@@ -30,6 +39,24 @@ class ListedEntriesTest {
         .containsExactlyElementsOf(names("later-", size));
     assertThat(entries)
         .allSatisfy((key, entry) -> assertThat(entry.metadata().key()).isEqualTo(key));
+  }
+
+  @Test
+  void fewLargeItemsAreHeldUndecoded() {
+    ByteString release = ByteString.copyFrom(new byte[1 << 20]);
+    int added = 0;
+    for (String name : names("release-", 30)) {
+      Secret secret =
+          Secret.newBuilder()
+              .setMetadata(ObjectMeta.newBuilder().setName(name))
+              .putData("release", release)
+              .build();
+      listed.add(new Payload.Protobuf("Secret", secret.toByteString()));
+      added++;
+
+      assertThat((added - decoded.get()) * release.size()).isLessThan(ListedEntries.BATCH_BYTES);
+    }
+    assertThat(listed.all()).hasSize(added);
   }
 
   private void add(String name) {
